@@ -1,0 +1,31 @@
+import { defineConfig } from "vitest/config";
+import { packageRoot } from "./lib/package-root.ts";
+
+// Tests wait on conditions, so a timeout only matters when one fails or the machine is overloaded.
+const timeout = 60_000;
+
+// Tests bring their own database and keys, whatever the shell has.
+for (const name of Object.keys(process.env)) {
+  if (/^(DATABASE_URL|WEBHOOKS_|PG|PORT$|HOST$)/.test(name)) delete process.env[name];
+}
+
+export default defineConfig({
+  resolve: { alias: { "@": packageRoot } },
+  test: {
+    include: ["{app,bench,bin,components,e2e,lib,scripts,worker}/**/*.test.{ts,tsx}"],
+    globalSetup: "lib/testing/global-setup.ts",
+    env: { NEXT_TELEMETRY_DISABLED: "1" },
+    maxWorkers: 2,
+    testTimeout: timeout,
+    hookTimeout: timeout,
+    teardownTimeout: timeout,
+    expect: { poll: { timeout: timeout / 2 } },
+    coverage: {
+      include: ["{lib,worker}/**/*.ts"],
+      exclude: ["lib/testing/**"],
+      reporter: ["text", "html"],
+      skipFull: true,
+      thresholds: { lines: 90 },
+    },
+  },
+});
