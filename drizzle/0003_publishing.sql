@@ -1,0 +1,143 @@
+-- The one place where an event is written. It only inserts: no notification, no job and no lock on a shared row, each of
+-- which would cut the commit rate of the caller's transaction. Returns null when the idempotency key is taken.
+create function webhooks.append_event(
+  tenant text, type text, data text,
+  idempotency_key text default null, ordering_key text default null, endpoint uuid default null
+) returns uuid
+language plpgsql as $$
+#variable_conflict use_variable
+declare
+  published_at timestamptz := webhooks.clock();
+  id uuid := webhooks.new_id(published_at);
+begin
+  if idempotency_key is null then
+    insert into webhooks.event (id, created_at, tenant_id, type, data, ordering_key, endpoint_id)
+    values (id, published_at, tenant, type, data, ordering_key, endpoint);
+  else
+    insert into webhooks.event (id, created_at, tenant_id, type, data, idempotency_key, ordering_key, endpoint_id)
+    values (id, published_at, tenant, type, data, idempotency_key, ordering_key, endpoint)
+    on conflict do nothing;
+    if not found then
+      return null;
+    end if;
+  end if;
+  insert into webhooks.outbox (tenant_id, event_id) values (tenant, id);
+  return id;
+end $$;
+
+-- What every door calls, with input that the door has checked. A refusal is an outcome and not an exception, so that it
+-- leaves the caller's transaction usable: created, duplicate, conflict, tenant_reserved, tenant_deleted or
+-- endpoint_not_found.
+create function webhooks.publish(
+  tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid,
+  out id text, out outcome text
+)
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+#variable_conflict use_variable
+declare
+  event_id uuid;
+begin
+  if tenant = 'system' then
+    outcome := 'tenant_reserved';
+  elsif exists (select from webhooks.tenant t where t.id = tenant and t.deleted_at is not null) then
+    outcome := 'tenant_deleted';
+  elsif endpoint is not null then
+    perform from webhooks.endpoint e where e.id = endpoint and e.tenant_id = tenant and e.deleted_at is null;
+    if not found then
+      outcome := 'endpoint_not_found';
+    end if;
+  end if;
+
+  -- Goes round again only if retention removes the key's event between the two statements.
+  while outcome is null loop
+    event_id := webhooks.append_event(tenant, type, data, idempotency_key, ordering_key, endpoint);
+    if event_id is not null then
+      outcome := 'created';
+    else
+      select e.id, case
+          when e.type = type and (e.data = data or e.erased_at is not null) and e.endpoint_id is not distinct from endpoint
+            and e.ordering_key is not distinct from ordering_key
+          then 'duplicate' else 'conflict' end
+      into event_id, outcome
+      from webhooks.event e
+      where e.idempotency_key = idempotency_key and e.tenant_id = tenant;
+    end if;
+  end loop;
+  id := webhooks.public_id('evt', event_id);
+end $$;
+
+-- Works on the text, because jsonb refuses some valid JSON, such as \u0000.
+create function webhooks.nests_deeper_than(data text, depth integer) returns boolean
+language plpgsql immutable as $$
+declare
+  brackets text;
+begin
+  if octet_length(data) - octet_length(replace(replace(data, '{', ''), '[', '')) <= depth then
+    return false;
+  end if;
+  brackets := translate(regexp_replace(data, E'"(?:[^"\\\\]|\\\\.)*"|[^][{}"]+', '', 'g'), '{}', '[]');
+  for level in 1..depth loop
+    brackets := replace(brackets, '[]', '');
+  end loop;
+  return brackets <> '';
+end $$;
+
+create function webhooks.emit(
+  type text, data json, tenant text default 'default', idempotency_key text default null, ordering_key text default null
+) returns text
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  body text := btrim(data::text, E' \t\r\n');
+  fault text;
+  result record;
+begin
+  type := btrim(type, E' \t\r\n');
+  tenant := btrim(tenant, E' \t\r\n');
+  fault := case
+    when type is null or length(type) > 200 or type !~ '^[A-Za-z0-9_:/-]+([.][A-Za-z0-9_:/-]+)*$'
+      then 'type must be up to 200 letters, digits and _ - : / in parts joined by full stops, such as order.created'
+    when tenant is null or length(tenant) > 128 or tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$'
+      then 'tenant must be up to 128 letters, digits and _ - . : @ + |, starting with a letter or digit'
+    when body is null then 'data is SQL null; for a JSON null, pass ''null'''
+    when octet_length(body) > 1048576 then 'data is larger than the limit of 1 MiB'
+    when webhooks.nests_deeper_than(body, 64) then 'data is nested deeper than the limit of 64'
+    when length(idempotency_key) not between 1 and 256 then 'idempotency_key must be 1 to 256 characters'
+    when length(ordering_key) not between 1 and 256 then 'ordering_key must be 1 to 256 characters'
+  end;
+  if fault is not null then
+    raise invalid_parameter_value using message = 'webhooks.emit: ' || fault;
+  end if;
+
+  result := webhooks.publish(tenant, type, body, idempotency_key, ordering_key, null);
+  if result.outcome = 'conflict' then
+    raise unique_violation using
+      message = format('webhooks.emit: this idempotency key belongs to %s, whose content differs', result.id);
+  elsif result.id is null then
+    raise invalid_parameter_value using message = format('webhooks.emit: tenant %s %s', tenant,
+      case result.outcome when 'tenant_deleted' then 'was deleted' else 'is reserved for alerts' end);
+  end if;
+  return result.id;
+end $$;
+
+create function webhooks.emit(
+  type text, data jsonb, tenant text default 'default', idempotency_key text default null, ordering_key text default null
+) returns text
+language sql return webhooks.emit(type, data::json, tenant, idempotency_key, ordering_key);
+
+-- Without this overload, a literal would be ambiguous between the other two.
+create function webhooks.emit(
+  type text, data text, tenant text default 'default', idempotency_key text default null, ordering_key text default null
+) returns text
+language sql return webhooks.emit(type, data::json, tenant, idempotency_key, ordering_key);
+
+-- Lets an application's role publish, and nothing else.
+create function webhooks.allow_publishing(role regrole) returns void
+language plpgsql as $$
+begin
+  execute format('grant usage on schema webhooks to %s', role);
+  execute format('grant execute on function
+    webhooks.publish, webhooks.emit(text, json, text, text, text), webhooks.emit(text, jsonb, text, text, text),
+    webhooks.emit(text, text, text, text, text) to %s', role);
+end $$;
+
+revoke all on all functions in schema webhooks from public;

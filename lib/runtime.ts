@@ -1,0 +1,32 @@
+import { connect, type Database } from "./db/database.ts";
+import { createLog, type Log } from "./log.ts";
+import { readSettings, type Settings } from "./settings.ts";
+import { createKeyring, type Keyring } from "./signing/keyring.ts";
+
+/** What every operation and job needs from the process that it runs in. */
+export interface Runtime {
+  db: Database;
+  keyring: Keyring;
+  settings: Settings;
+  log: Log;
+  close(): Promise<void>;
+}
+
+export function createRuntime(settings: Settings): Runtime {
+  const db = connect(settings.databaseUrl);
+  return {
+    db,
+    keyring: createKeyring(settings.secretKeys),
+    settings,
+    log: createLog(settings.logLevel),
+    close: () => db.sql.end({ timeout: 5 }),
+  };
+}
+
+const shared = globalThis as { hookwellRuntime?: Runtime };
+
+/** The process's runtime, from its environment. Global, since Next.js loads a copy of this module for each bundle. */
+export function sharedRuntime(): Runtime {
+  shared.hookwellRuntime ??= createRuntime(readSettings());
+  return shared.hookwellRuntime;
+}
