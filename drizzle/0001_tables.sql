@@ -1,3 +1,19 @@
+CREATE TABLE "webhooks"."bulk_operation" (
+	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
+	"tenant_id" text COLLATE "C",
+	"action" text NOT NULL,
+	"filter" jsonb NOT NULL,
+	"status" text DEFAULT 'running' NOT NULL,
+	"total" integer NOT NULL,
+	"processed" integer DEFAULT 0 NOT NULL,
+	"changed" integer DEFAULT 0 NOT NULL,
+	"cursor" text,
+	"actor" text NOT NULL,
+	"created_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"updated_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"finished_at" timestamptz
+);
+--> statement-breakpoint
 CREATE TABLE "webhooks"."endpoint" (
 	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
 	"number" integer GENERATED ALWAYS AS IDENTITY (sequence name "webhooks"."endpoint_number_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
@@ -215,6 +231,8 @@ ALTER TABLE "webhooks"."subscription" ADD CONSTRAINT "subscription_endpoint_id_e
 ALTER TABLE "webhooks"."api_key" ADD CONSTRAINT "api_key_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."lane" ADD CONSTRAINT "lane_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."pending_alert" ADD CONSTRAINT "pending_alert_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "bulk_operation_by_tenant" ON "webhooks"."bulk_operation" USING btree ("tenant_id","id");--> statement-breakpoint
+CREATE INDEX "bulk_operation_running" ON "webhooks"."bulk_operation" USING btree ("updated_at") WHERE status = 'running';--> statement-breakpoint
 CREATE INDEX "endpoint_by_tenant" ON "webhooks"."endpoint" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "endpoint_url" ON "webhooks"."endpoint" USING btree ("tenant_id","url") WHERE deleted_at is null;--> statement-breakpoint
 CREATE INDEX "endpoint_secret_by_endpoint" ON "webhooks"."endpoint_secret" USING btree ("endpoint_id");--> statement-breakpoint
