@@ -1,0 +1,59 @@
+// Installs a program that the checkout needs and npm cannot supply, or names the command that would.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { loadDotEnv, variable } from "../bin/environment.ts";
+import { findBinaries, toolsDir } from "../lib/cluster/binaries.ts";
+
+function isOnPath(program: string): boolean {
+  return !spawnSync(program, ["--version"]).error;
+}
+
+function run(program: string, ...args: string[]): boolean {
+  console.log(`> ${program} ${args.join(" ")}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  return spawnSync(program, args, { stdio: "inherit", env }).status === 0;
+}
+
+function installFromDebian(name: string): boolean {
+  if (process.getuid?.() !== 0 || !isOnPath("apt-get")) return false;
+  return run("apt-get", "update") && run("apt-get", "install", "--yes", "--no-install-recommends", name);
+}
+
+function installFromCondaForge(name: string): boolean {
+  const client = ["micromamba", "mamba", "conda"].find(isOnPath);
+  if (!client) return false;
+  return run(client, "create", "--yes", "--prefix", toolsDir, "--override-channels", "--channel", "conda-forge", name);
+}
+
+function giveUp(name: string, command: string): never {
+  console.error(`${name} is missing, and could not be installed. Run this, then try again: ${command}`);
+  process.exit(1);
+}
+
+function ensurePostgres(): void {
+  if (findBinaries()) return;
+  if (installFromDebian("postgresql") && findBinaries()) return;
+  if (installFromCondaForge("postgresql") && findBinaries()) return;
+  giveUp(
+    "PostgreSQL",
+    process.platform === "darwin" ? "brew install postgresql@17" : "sudo apt-get install postgresql",
+  );
+}
+
+async function ensureChromium(): Promise<void> {
+  if (isOnPath("chromium")) return;
+  const { chromium } = await import("@playwright/test");
+  if (existsSync(chromium.executablePath())) return;
+  if (installFromDebian("chromium") && isOnPath("chromium")) return;
+  if (run("node_modules/.bin/playwright", "install", "chromium")) return;
+  giveUp("Chromium", "npx playwright install --with-deps chromium");
+}
+
+/** Someone who brings a database needs no PostgreSQL on this machine. */
+function ensureDatabase(): void {
+  loadDotEnv();
+  if (!variable("DATABASE_URL")) ensurePostgres();
+}
+
+const installers = { postgres: ensurePostgres, database: ensureDatabase, chromium: ensureChromium };
+await installers[process.argv[2] as keyof typeof installers]();
