@@ -1,3 +1,9 @@
+CREATE TABLE "webhooks"."api_usage" (
+	"actor" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"requests" bigint NOT NULL,
+	"resets_at" timestamptz NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "webhooks"."bulk_operation" (
 	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
 	"tenant_id" text COLLATE "C",
@@ -177,6 +183,24 @@ CREATE TABLE "webhooks"."tenant" (
 	"erased_at" timestamptz
 );
 --> statement-breakpoint
+CREATE TABLE "webhooks"."console_user" (
+	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
+	"email" text COLLATE "C" NOT NULL,
+	"role" text NOT NULL,
+	"tenant_id" text COLLATE "C",
+	"password_hash" text,
+	"session_version" integer DEFAULT 0 NOT NULL,
+	"created_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"last_signed_in_at" timestamptz,
+	CONSTRAINT "console_user_email" UNIQUE("email")
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."sign_in_throttle" (
+	"email_digest" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"attempts" integer NOT NULL,
+	"resets_at" timestamptz NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "webhooks"."lane" (
 	"endpoint_id" uuid PRIMARY KEY NOT NULL,
 	"tenant_id" text COLLATE "C" NOT NULL,
@@ -229,6 +253,7 @@ ALTER TABLE "webhooks"."endpoint" ADD CONSTRAINT "endpoint_tenant_id_tenant_id_f
 ALTER TABLE "webhooks"."endpoint_secret" ADD CONSTRAINT "endpoint_secret_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."subscription" ADD CONSTRAINT "subscription_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."api_key" ADD CONSTRAINT "api_key_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "webhooks"."console_user" ADD CONSTRAINT "console_user_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."lane" ADD CONSTRAINT "lane_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."pending_alert" ADD CONSTRAINT "pending_alert_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "bulk_operation_by_tenant" ON "webhooks"."bulk_operation" USING btree ("tenant_id","id");--> statement-breakpoint
@@ -249,6 +274,7 @@ CREATE INDEX "event_by_ordering_key" ON "webhooks"."event" USING btree ("orderin
 CREATE INDEX "rollup_by_age" ON "webhooks"."rollup" USING btree ("resolution","starts_at");--> statement-breakpoint
 CREATE INDEX "api_key_by_tenant" ON "webhooks"."api_key" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE INDEX "audit_entry_by_tenant" ON "webhooks"."audit_entry" USING btree ("tenant_id","id");--> statement-breakpoint
+CREATE INDEX "tenant_by_age" ON "webhooks"."tenant" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "lane_due" ON "webhooks"."lane" USING btree ("due_at") WHERE due_at is not null and worker_id is null;--> statement-breakpoint
 CREATE INDEX "lane_by_worker" ON "webhooks"."lane" USING btree ("worker_id") WHERE worker_id is not null;--> statement-breakpoint
 CREATE INDEX "queue_due" ON "webhooks"."queue" USING btree ("endpoint_id","due_at","position");--> statement-breakpoint

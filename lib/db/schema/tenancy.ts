@@ -15,16 +15,20 @@ export const instance = webhooks.table(
   (table) => [check("instance_singleton", sql`${table.singleton}`)],
 );
 
-export const tenant = webhooks.table("tenant", {
-  id: identifier().primaryKey(),
-  name: text(),
-  /** Raised by every change that routing must see. The row's lock is also the right to route the tenant. */
-  routingVersion: integer().notNull().default(0),
-  createdAt: createdAt(),
-  /** The row outlives the tenant's data, so that a late publish cannot revive it. */
-  deletedAt: instant(),
-  erasedAt: instant(),
-});
+export const tenant = webhooks.table(
+  "tenant",
+  {
+    id: identifier().primaryKey(),
+    name: text(),
+    /** Raised by every change that routing must see. The row's lock is also the right to route the tenant. */
+    routingVersion: integer().notNull().default(0),
+    createdAt: createdAt(),
+    /** The row outlives the tenant's data, so that a late publish cannot revive it. */
+    deletedAt: instant(),
+    erasedAt: instant(),
+  },
+  (table) => [index("tenant_by_age").on(table.createdAt, table.id)],
+);
 
 export const apiKey = webhooks.table(
   "api_key",
