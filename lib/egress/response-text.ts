@@ -1,0 +1,63 @@
+import { StringDecoder } from "node:string_decoder";
+
+const maxExcerptBytes = 2048;
+const maxHeadersBytes = 2048;
+
+/** Masking a value such as "1" or "eu" would garble every response, and protect nothing. */
+const minSecretLength = 4;
+
+const credentialHeader = /cookie|authorization|token|secret|password|api-?key|session/;
+
+/** Control characters, less tab and line ends. PostgreSQL refuses NUL, and a terminal would obey the others. */
+const unprintable = /[^\P{Cc}\t\n\r]/gu;
+
+/** Turns an endpoint's responses into text that is safe to store and to show. */
+export class ResponseText {
+  /** How much body `excerpt` needs: enough to recognise a secret that straddles the cut. */
+  readonly bytesNeeded: number;
+  private readonly echoes: string[];
+
+  constructor(secrets: string[]) {
+    this.echoes = [...new Set(secrets.flatMap(echoesOf))].sort((a, b) => b.length - a.length);
+    this.bytesNeeded = maxExcerptBytes + (this.echoes[0]?.length ?? 0);
+  }
+
+  /** Takes lower-case names and their values in turn. `location` goes first, so that no cut loses it. */
+  headers(fields: string[]): string {
+    const lines: string[] = [];
+    for (let index = 0; index < fields.length; index += 2) {
+      const name = fields[index] ?? "";
+      const value = credentialHeader.test(name) ? "[masked]" : this.mask(fields[index + 1] ?? "");
+      if (name === "location") lines.unshift(`${name}: ${value}`);
+      else lines.push(`${name}: ${value}`);
+    }
+    return printable(lines.join("\n"), maxHeadersBytes);
+  }
+
+  excerpt(chunks: Buffer[]): string | null {
+    if (chunks.length === 0) return null;
+    return printable(this.mask(Buffer.concat(chunks).toString("utf8", 0, this.bytesNeeded)), maxExcerptBytes);
+  }
+
+  /** Keeps the length, or a secret cut short at the end of the bytes read could slide into the excerpt. */
+  private mask(text: string): string {
+    return this.echoes.reduce((masked, echo) => masked.replaceAll(echo, "*".repeat(echo.length)), text);
+  }
+}
+
+/** Receivers echo a value whole or without its "Bearer ", and as it is or escaped for JSON or a URL. */
+function echoesOf(secret: string): string[] {
+  const value = Buffer.from(secret.trim()).toString();
+  return [value, value.replace(/^\S+ +/, "")]
+    .filter((part) => part.length >= minSecretLength)
+    .flatMap((part) => {
+      const json = JSON.stringify(part).slice(1, -1);
+      return [part, json, json.replaceAll("/", "\\/"), encodeURIComponent(part)];
+    });
+}
+
+function printable(text: string, maxBytes: number): string {
+  const clean = text.replace(unprintable, "\uFFFD");
+  // A decoder holds back a character that the cut splits.
+  return clean.length * 3 <= maxBytes ? clean : new StringDecoder().write(Buffer.from(clean).subarray(0, maxBytes));
+}
