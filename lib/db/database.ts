@@ -2,16 +2,22 @@ import { PgDatabase, PgDialect } from "drizzle-orm/pg-core";
 import { type PostgresJsQueryResultHKT, PostgresJsSession } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 
-export type Sql = postgres.Sql;
+/**
+ * A pool or a transaction. A query is sent when it is awaited, or at once by `.execute()`; functions whose statements
+ * are pipelined with others' use that, so that they run in the order of the calls.
+ */
+export type Sql = postgres.ISql;
+
+export type Pool = postgres.Sql;
 
 /** Drizzle and plain SQL over the same pool, or the same transaction. Plain SQL's columns come back in camelCase. */
-export type Database = Omit<PgDatabase<PostgresJsQueryResultHKT>, "transaction"> & { sql: Sql };
+export type Database = Omit<PgDatabase<PostgresJsQueryResultHKT>, "transaction"> & { sql: Pool };
 
 const dialect = new PgDialect({ casing: "snake_case" });
 const uuidOid = 2950;
 
 // Not `drizzle(sql)`, which switches off the client's own handling of times and JSON.
-function withDrizzle(sql: Sql): Database {
+function withDrizzle(sql: Pool): Database {
   const session = new PostgresJsSession(sql, dialect, undefined);
   return Object.assign(new PgDatabase<PostgresJsQueryResultHKT>(dialect, session, undefined), { sql });
 }
@@ -41,7 +47,7 @@ export async function transaction<Result>(db: Database, run: (tx: Database) => P
   let result: Result | undefined;
   // The locking here relies on each statement seeing what committed before it, whatever the database's default is.
   await db.sql.begin("isolation level read committed", async (sql) => {
-    result = await run(withDrizzle(sql as unknown as Sql));
+    result = await run(withDrizzle(sql as unknown as Pool));
   });
   return result as Result;
 }

@@ -4,7 +4,7 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { Logger, runMigrations } from "graphile-worker";
 import { packageRoot } from "../package-root.ts";
 import { SetupError } from "../problem.ts";
-import { connect, onlyRow, type Sql } from "./database.ts";
+import { connect, onlyRow, type Pool, type Sql } from "./database.ts";
 import { errorCode } from "./errors.ts";
 import { appliedMigrations, jobsSchema } from "./schema-version.ts";
 
@@ -43,7 +43,7 @@ async function migrateJobs(sql: Sql, connectionString: string): Promise<void> {
 }
 
 /** The application's publishing queues up behind DDL that waits for a lock, so wait briefly and try again instead. */
-async function apply(sql: Sql, number: number, statements: string): Promise<void> {
+async function apply(sql: Pool, number: number, statements: string): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
       await sql.begin(async (tx) => {

@@ -27,11 +27,12 @@ export interface Streak {
   failedUntriedProbes: number;
 }
 
-export interface Observation {
+/** A failed attempt. A success simply ends the streak. */
+export interface Failure {
   deliveryId: string;
-  attemptNumber: number;
+  number: number;
   trigger: AttemptTrigger;
-  errorCode: ErrorCode | null;
+  errorCode: ErrorCode;
   httpStatus: number | null;
 }
 
@@ -43,26 +44,25 @@ const longestObservedGap = 2 * day;
 /** These say nothing about whether the receiver is up. */
 const neutralErrors = new Set<ErrorCode>(["rate_limited", "address_refused", "stale_connection", "interrupted"]);
 
-function countsAgainstHealth({ errorCode, trigger }: Observation): boolean {
-  return errorCode !== null && trigger !== "manual" && !neutralErrors.has(errorCode);
+function countsAgainstHealth({ errorCode, trigger }: Failure): boolean {
+  return trigger !== "manual" && !neutralErrors.has(errorCode);
 }
 
-export function observe(streak: Streak | null, seen: Observation, rules: HealthRules, now: number): Streak | null {
-  if (seen.errorCode === null) return null;
-  if (!countsAgainstHealth(seen)) return streak;
+export function observe(streak: Streak | null, failure: Failure, rules: HealthRules, now: number): Streak | null {
+  if (!countsAgainstHealth(failure)) return streak;
 
   const since = streak && now - streak.lastFailedAt <= longestObservedGap ? streak.since : now;
   const failures = (streak?.failures ?? 0) + 1;
-  const isLone = !streak || streak.loneDeliveryId === seen.deliveryId;
-  const isProbe = seen.trigger === "probe";
-  const wasUntried = seen.attemptNumber === 1;
+  const isLone = !streak || streak.loneDeliveryId === failure.deliveryId;
+  const isProbe = failure.trigger === "probe";
+  const wasUntried = failure.number === 1;
   return {
     since,
     lastFailedAt: now,
-    lastErrorCode: seen.errorCode,
-    lastHttpStatus: seen.httpStatus,
+    lastErrorCode: failure.errorCode,
+    lastHttpStatus: failure.httpStatus,
     failures,
-    loneDeliveryId: isLone ? seen.deliveryId : null,
+    loneDeliveryId: isLone ? failure.deliveryId : null,
     unhealthy:
       Boolean(streak?.unhealthy) ||
       (!isLone && failures >= rules.unhealthyAfterFailures) ||
@@ -90,9 +90,9 @@ export function probeTimes(streak: Streak, rules: HealthRules): { any: number; u
   return { any, untried: Math.min(any, untried) };
 }
 
-export function reasonToDisable(streak: Streak | null, seen: Observation, rules: HealthRules) {
-  if (!streak || !countsAgainstHealth(seen)) return null;
-  if (seen.httpStatus === 410) return "gone";
+export function reasonToDisable(streak: Streak | null, failure: Failure, rules: HealthRules) {
+  if (!streak || !countsAgainstHealth(failure)) return null;
+  if (failure.httpStatus === 410) return "gone";
   if (!holdsDeliveries(streak)) return null;
   const tooLong = rules.disableAfterDays > 0 && streak.lastFailedAt - streak.since >= rules.disableAfterDays * day;
   const tooOften = rules.disableAfterProbes > 0 && streak.failedProbes >= rules.disableAfterProbes;

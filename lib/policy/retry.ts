@@ -23,10 +23,10 @@ export type NextStep =
   /** With no `dueAt`, the delivery keeps its place at the front of the queue. */
   | ({ status: "retrying"; dueAt?: number } & Progress);
 
-export interface FinishedAttempt extends Progress {
+export interface FailedAttempt extends Progress {
   trigger: AttemptTrigger;
   isTest: boolean;
-  errorCode: ErrorCode | null;
+  errorCode: ErrorCode;
   retryAfterSeconds: number | null;
 }
 
@@ -38,12 +38,11 @@ interface Circumstances {
   random?: () => number;
 }
 
-export function nextStep(attempt: FinishedAttempt, circumstances: Circumstances): NextStep {
+export function nextStep(attempt: FailedAttempt, circumstances: Circumstances): NextStep {
   const { errorCode, retriesUsed, throttledSince } = attempt;
   const { schedule, isHeld, now, random = Math.random } = circumstances;
   const retrying = { status: "retrying", retriesUsed, throttledSince: null, needsFreshConnection: false } as const;
 
-  if (errorCode === null) return { status: "delivered" };
   if (errorCode === "interrupted") return { ...retrying, throttledSince };
   if (errorCode === "stale_connection" && !attempt.needsFreshConnection) {
     return { ...retrying, throttledSince, needsFreshConnection: true };
@@ -69,8 +68,7 @@ export function nextStep(attempt: FinishedAttempt, circumstances: Circumstances)
 }
 
 /** How long the receiver wants the whole endpoint left alone. A 429 that names no time waits longer as it persists. */
-export function requestedWaitMs(attempt: FinishedAttempt, now: number): number | null {
-  if (attempt.errorCode === null) return null;
+export function requestedWaitMs(attempt: FailedAttempt, now: number): number | null {
   if (attempt.retryAfterSeconds !== null) return attempt.retryAfterSeconds * 1000;
   if (attempt.errorCode !== "rate_limited") return null;
   return Math.min(Math.max((now - (attempt.throttledSince ?? now)) / 2, 1000), longestUnaskedThrottleMs);

@@ -26,9 +26,9 @@ export async function lockTenants(sql: Sql, tenantIds: string[]): Promise<void> 
 export async function wakeLanes(sql: Sql, endpointIds: string[]): Promise<void> {
   // Two statements, because the second needs a snapshot from after the wait for the locks.
   await Promise.all([
-    sql`select from webhooks.lane where endpoint_id = any (${endpointIds}::uuid[]) order by endpoint_id for no key update`,
+    sql`select from webhooks.lane where endpoint_id = any (${endpointIds}::uuid[]) order by endpoint_id for no key update`.execute(),
     sql`
       update webhooks.lane set due_at = webhooks.now()
-      where endpoint_id = any (${endpointIds}::uuid[]) and (due_at is null or due_at > webhooks.now())`,
+      where endpoint_id = any (${endpointIds}::uuid[]) and (due_at is null or due_at > webhooks.now())`.execute(),
   ]);
 }

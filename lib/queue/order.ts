@@ -35,7 +35,7 @@ export async function promoteHeads(sql: Sql, rows: readonly OrderedRow[]): Promi
       from (
         select distinct * from unnest(
           ${ordered.map((row) => row.endpointId)}::uuid[], ${ordered.map((row) => row.orderingKey)}::text[])
-      ) as touched (endpoint_id, ordering_key)))`;
+      ) as touched (endpoint_id, ordering_key)))`.execute();
 }
 
 /** Brings an endpoint's backlog in line with its `ordering`, after a change to that. Retries keep their time. */

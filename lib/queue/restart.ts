@@ -6,7 +6,7 @@ export async function makeRetriesDue(sql: Sql, endpointIds: string[]): Promise<v
   if (endpointIds.length === 0) return;
   await sql`
     update webhooks.queue set due_at = webhooks.now()
-    where endpoint_id = any (${endpointIds}::uuid[]) and due_at > webhooks.now()`;
+    where endpoint_id = any (${endpointIds}::uuid[]) and due_at > webhooks.now()`.execute();
 }
 
 /** Forgets an endpoint's ill health, and has its backlog drain at a rising pace. The caller holds the lane. */

@@ -52,3 +52,10 @@ export async function createTestInstance(variables = {}) {
     },
   };
 }
+
+/** An instance whose worker is running. */
+export async function startHookwell(variables) {
+  const hookwell = await createTestInstance(variables);
+  await hookwell.startWorker();
+  return hookwell;
+}
