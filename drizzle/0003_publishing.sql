@@ -66,6 +66,31 @@ begin
   id := webhooks.public_id('evt', event_id);
 end $$;
 
+-- The REST door: publishes in the order given, and creates tenants, so that the caller's next request finds them. It gives
+-- up quickly on a key that an open transaction holds, since other requests share the statement.
+create function webhooks.publish_each(
+  tenants text[], types text[], payloads text[], idempotency_keys text[], ordering_keys text[], endpoints uuid[]
+) returns table (id text, outcome text)
+language plpgsql set lock_timeout = '100ms' as $$
+#variable_conflict use_column
+begin
+  return query
+  with published as materialized (
+    select given.place, given.tenant, result.id, result.outcome
+    from unnest(tenants, types, payloads, idempotency_keys, ordering_keys, endpoints) with ordinality
+      as given (tenant, type, data, idempotency_key, ordering_key, endpoint, place),
+      webhooks.publish(given.tenant, given.type, given.data, given.idempotency_key, given.ordering_key, given.endpoint) result
+  ), new_tenants as (
+    -- "on conflict" alone would wait for whoever is updating a tenant's row.
+    insert into webhooks.tenant (id)
+    select tenant from (select distinct tenant from published where outcome = 'created') as used
+    where (select true from webhooks.tenant t where t.id = used.tenant) is null
+    order by tenant
+    on conflict do nothing
+  )
+  select id, outcome from published order by place;
+end $$;
+
 -- Works on the text, because jsonb refuses some valid JSON, such as \u0000.
 create function webhooks.nests_deeper_than(data text, depth integer) returns boolean
 language plpgsql immutable as $$
