@@ -4,7 +4,9 @@ import type { NextConfig } from "next";
 const config: NextConfig = {
   distDir: process.env.NEXT_DIST_DIR || ".next",
   poweredByHeader: false,
+  // Otherwise Next.js writes AGENTS.md into the checkout, and a build may look for upgrades and stop at a menu.
   agentRules: false,
+  experimental: { agentUpgrade: false },
   // `tsc` checks the types, once, for the whole project.
   typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
 };

@@ -19,7 +19,7 @@ const targets = {
     notice: "Installing dependencies",
     inputs: manifests,
     stamp: "node_modules/.hookwell.sha256",
-    command: ["npm", "install", "--include=dev", "--no-save", "--no-audit", "--no-fund", "--ignore-scripts"],
+    command: ["npm", "install", "--include=dev", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"],
   },
   postgres: { command: nodeScript("scripts/install-tools.ts", "postgres") },
   database: { command: nodeScript("scripts/install-tools.ts", "database") },
