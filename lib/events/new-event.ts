@@ -7,7 +7,7 @@ import { invalidField, notFound, Problem } from "../problem.ts";
 // What the REST door and the library share: an event's fields and limits, and the meaning of `webhooks.publish`'s answer.
 
 export const mebibyte = 1024 * 1024;
-export const maxDataDepth = 64;
+const maxDataDepth = 64;
 
 export const keySchema = storableText(256).min(1, "Must not be empty.");
 
@@ -28,18 +28,16 @@ export function checkDataLimits(data: string, path = "data"): number {
     const message = "Larger than the limit of 1 MiB for an event's data.";
     throw new Problem("too_large", `${path}: ${message}`, [{ path, message }]);
   }
-  if (nestsDeeperThan(data, maxDataDepth)) throw nestedTooDeep(path);
+  if (nestsDeeperThan(data, maxDataDepth)) throw invalidField(path, `Nested deeper than the limit of ${maxDataDepth}.`);
   return bytes;
 }
 
-export function nestedTooDeep(path: string): Problem {
-  return invalidField(path, `Nested deeper than the limit of ${maxDataDepth}.`);
-}
-
-export const receiptSchema = z.object({
-  id: z.string(),
-  duplicate: z.boolean().describe("The idempotency key was known, and `id` is the event that it made."),
-});
+export const receiptSchema = z
+  .object({
+    id: z.string(),
+    duplicate: z.boolean().describe("The idempotency key was known, and `id` is the event that it made."),
+  })
+  .meta({ id: "Receipt" });
 
 export type Receipt = z.output<typeof receiptSchema>;
 

@@ -1,0 +1,92 @@
+import type { z } from "zod";
+import type { Sql } from "../db/database.ts";
+import { allOf, type Fragment } from "../db/fragments.ts";
+import { deliveryFilterSchema, inRangeOfEvent } from "../deliveries/filter.ts";
+import { findDelivery, oneDeliverySchema } from "../deliveries/read.ts";
+import { tenantIdSchema } from "../input.ts";
+import { operation } from "../operation.ts";
+import { pageFields, pageSchema, readCursor, toPage } from "../paging.ts";
+import {
+  type AttemptRow,
+  attemptColumns,
+  attemptErrorCode,
+  attemptOutcome,
+  attemptSchema,
+  latestAttempts,
+  toAttempt,
+} from "./attempt.ts";
+
+export const listDeliveryAttempts = operation({
+  name: "delivery.list_attempts",
+  summary: "List a delivery's attempts",
+  permission: "webhooks.view",
+  input: oneDeliverySchema.extend(pageFields),
+  output: pageSchema(attemptSchema),
+  async run({ db: { sql } }, { limit, cursor, ...input }) {
+    const { id } = await findDelivery(sql, input);
+    const attempts = await latestAttempts(sql, id, limit + 1, readCursor(cursor, /^\d{1,9}$/));
+    return toPage(attempts, limit, (attempt) => String(attempt.number));
+  },
+});
+
+const filterSchema = deliveryFilterSchema.extend({
+  tenantId: tenantIdSchema.optional(),
+  outcome: attemptSchema.shape.outcome.optional(),
+});
+
+/** The start in microseconds, the delivery and the attempt's number. */
+const positionForm = /^\d{1,16} dlv_[0-9a-f]{32} \d{1,9}$/;
+
+export const listAttempts = operation({
+  name: "attempt.list",
+  summary: "List attempts by when they started; `status` is that of their delivery",
+  permission: "webhooks.view",
+  input: filterSchema.extend(pageFields),
+  output: pageSchema(attemptSchema),
+  async run({ db: { sql } }, { limit, cursor, ...filter }) {
+    const position = readCursor(cursor, positionForm);
+    const newest = () => sql`
+      order by attempt.started_at desc, attempt.delivery_id desc, attempt.number desc limit ${limit + 1}`;
+    // The only index on time starts with the tenant, so a list across tenants merges the newest of each.
+    const rows = await sql<(AttemptRow & { position: string })[]>`
+      select ${attemptColumns(sql)},
+        concat_ws(' ', (extract(epoch from started_at) * 1000000)::bigint, webhooks.public_id('dlv', delivery_id), number) as position
+      from (${tenantsInScope(sql, filter)}) as scope (id), lateral (
+        select * from webhooks.delivery_attempt attempt
+        where tenant_id = scope.id and ${allOf(sql, [matches(sql, filter), position && isBefore(sql, position)])}
+        ${newest()}
+      ) as attempt ${newest()}`;
+    const { data, nextCursor } = toPage(rows, limit, (row) => row.position);
+    return { data: data.map(({ position: _, ...row }) => toAttempt(row)), nextCursor };
+  },
+});
+
+type Filter = z.output<typeof filterSchema>;
+
+function tenantsInScope(sql: Sql, { tenantId, endpointId, eventId }: Filter): Fragment {
+  if (tenantId) return sql`select ${tenantId}::text`;
+  if (endpointId) return sql`select tenant_id from webhooks.endpoint where id = ${endpointId}::uuid`;
+  if (eventId) return sql`select tenant_id from webhooks.event where id = ${eventId}::uuid`;
+  return sql`select id from webhooks.tenant where deleted_at is null`;
+}
+
+function matches(sql: Sql, filter: Filter): Fragment {
+  const ofDelivery = (column: Fragment) =>
+    sql`(select ${column} from webhooks.delivery where id = attempt.delivery_id)`;
+  return allOf(sql, [
+    filter.endpointId && sql`endpoint_id = ${filter.endpointId}::uuid`,
+    filter.eventId && sql`delivery_id ${inRangeOfEvent(sql, filter.eventId)}`,
+    filter.outcome && sql`${attemptOutcome(sql)} = ${filter.outcome}`,
+    filter.errorCode && sql`${attemptErrorCode(sql)} = ${filter.errorCode}`,
+    filter.since && sql`started_at >= ${new Date(filter.since)}::timestamptz`,
+    filter.until && sql`started_at < ${new Date(filter.until)}::timestamptz`,
+    filter.status && sql`${ofDelivery(sql`status`)} = ${filter.status}`,
+    filter.eventType && sql`${ofDelivery(sql`event_type`)} = ${filter.eventType}`,
+  ]);
+}
+
+function isBefore(sql: Sql, position: string): Fragment {
+  const [microseconds = "", deliveryId = "", number = ""] = position.split(" ");
+  return sql`(started_at, delivery_id, number) <
+    (timestamptz 'epoch' + ${microseconds}::bigint * interval '1 microsecond', ${deliveryId}::uuid, ${number}::int)`;
+}

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import type { Permission } from "../access/principal.ts";
+import type { Sql } from "../db/database.ts";
+import type { deliveryActions } from "../db/schema/bulk.ts";
+import { deliveryStatuses } from "../db/schema/history.ts";
+import {
+  type DeliveryStatus,
+  deliveryFilterSchema,
+  finishedStatuses,
+  unfinishedStatuses,
+} from "../deliveries/filter.ts";
+import { eventFilterSchema } from "../events/filter.ts";
+import { onlyEndpointField } from "../events/replay.ts";
+import { idSchema } from "../ids.ts";
+import { cancel, type DeliveryRef, remove, replay, sendNow } from "../queue/transitions.ts";
+
+interface Rule {
+  permission: Permission;
+  /** The deliveries that it can change. Others are neither counted nor visited. */
+  statuses: readonly DeliveryStatus[];
+  /**
+   * Sending keeps the events' order. Removing goes the other way, or each batch would let the head of the next one
+   * through to an ordered endpoint.
+   */
+  oldestFirst: boolean;
+  apply(sql: Sql, deliveries: DeliveryRef[]): Promise<number>;
+}
+
+export const rules: Record<(typeof deliveryActions)[number], Rule> = {
+  "send-now": { permission: "webhooks.manage", statuses: unfinishedStatuses, oldestFirst: true, apply: sendNow },
+  replay: { permission: "webhooks.manage", statuses: finishedStatuses, oldestFirst: true, apply: replay },
+  cancel: { permission: "webhooks.manage", statuses: unfinishedStatuses, oldestFirst: false, apply: cancel },
+  delete: { permission: "webhooks.admin", statuses: deliveryStatuses, oldestFirst: false, apply: remove },
+};
+
+export const deliverySelectionSchema = deliveryFilterSchema.extend({
+  ids: z.array(idSchema("dlv")).min(1).max(1000, "More than the limit of 1,000 ids.").optional(),
+});
+
+export const eventSelectionSchema = eventFilterSchema.extend({ endpointId: onlyEndpointField });

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { can } from "../access/principal.ts";
+import { onlyRow } from "../db/database.ts";
+import { bulkOperation, deliveryActions } from "../db/schema/bulk.ts";
+import { now } from "../db/schema/columns.ts";
+import { countDeliveries } from "../deliveries/filter.ts";
+import { findEndpointRow } from "../endpoints/lock.ts";
+import { eventMatches } from "../events/filter.ts";
+import { timeRangeFields } from "../events/time-range.ts";
+import { tenantIdSchema } from "../input.ts";
+import { type Context, operation } from "../operation.ts";
+import { Problem } from "../problem.ts";
+import { deliverySelectionSchema, eventSelectionSchema, rules } from "./actions.ts";
+import { type BulkOperation, bulkOperationSchema, toBulkOperation } from "./operations.ts";
+
+const dryRun = z.boolean().default(false).describe("Only count.");
+const countOrOperation = z.union([bulkOperationSchema, z.object({ count: z.number() })]);
+
+export const bulkDeliveries = operation({
+  name: "delivery.bulk",
+  summary: "Send now, replay, cancel or delete every delivery that matches a filter",
+  permission: "webhooks.manage",
+  input: z.strictObject({
+    tenantId: tenantIdSchema.optional(),
+    action: z.enum(deliveryActions),
+    filter: deliverySelectionSchema,
+    dryRun,
+  }),
+  output: countOrOperation,
+  async run(context, { tenantId, action, filter, dryRun }) {
+    const { permission, statuses } = rules[action];
+    if (!can(context.principal, permission)) throw new Problem("forbidden", `This needs ${permission}.`);
+    const count = await countDeliveries(context.db.sql, { ...filter, tenantId, statuses });
+    return dryRun ? { count } : start(context, { tenantId: tenantId ?? null, action, filter, total: count });
+  },
+});
+
+export const replayEvents = operation({
+  name: "event.replay_range",
+  summary: "Replay the events of a time range, to backfill a new or corrected subscription",
+  permission: "webhooks.manage",
+  input: eventSelectionSchema.extend({ tenantId: tenantIdSchema, since: timeRangeFields.since.unwrap(), dryRun }),
+  output: countOrOperation,
+  async run(context, { tenantId, dryRun, ...filter }) {
+    const { db } = context;
+    if (filter.endpointId) await findEndpointRow(db, { tenantId, endpointId: filter.endpointId });
+    const { count } = onlyRow(
+      await db.sql<{ count: number }[]>`
+        select count(*)::int from webhooks.event where ${eventMatches(db.sql, { ...filter, tenantId })}`,
+    );
+    return dryRun ? { count } : start(context, { tenantId, action: "replay-events", filter, total: count });
+  },
+});
+
+type Work = Pick<BulkOperation, "tenantId" | "action" | "filter" | "total">;
+
+async function start({ db, audit, principal }: Context, work: Work): Promise<BulkOperation> {
+  const nothingToDo = work.total === 0 && ({ status: "completed", finishedAt: now } as const);
+  const row = onlyRow(
+    await db
+      .insert(bulkOperation)
+      .values({ ...work, actor: principal.actor, ...nothingToDo })
+      .returning(),
+  );
+  await audit(row, { action: work.action, filter: work.filter, total: work.total });
+  return toBulkOperation(row);
+}

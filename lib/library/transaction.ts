@@ -1,0 +1,69 @@
+import type { SQL } from "drizzle-orm";
+import { PgDialect } from "drizzle-orm/pg-core";
+import { driverError, errorCode } from "../db/errors.ts";
+import { invalidField } from "../problem.ts";
+
+// Described by shape, so that the application's own versions of these packages fit, and none has to be installed.
+
+interface DrizzleTransaction {
+  execute(statement: never): PromiseLike<unknown>;
+  select: unknown;
+}
+
+interface PostgresJsTransaction {
+  unsafe(text: string, parameters: never[], options: { prepare: boolean }): PromiseLike<unknown>;
+}
+
+interface PgClient {
+  query(text: string, parameters: never[]): PromiseLike<unknown>;
+}
+
+/** A Drizzle or postgres.js transaction, or a `pg` client that has begun one. */
+export type Transaction = DrizzleTransaction | PostgresJsTransaction | PgClient;
+
+const dialect = new PgDialect();
+
+/** Returns the only row's values by position, because the caller's client may rename columns. */
+export async function selectValues(tx: Transaction, statement: SQL): Promise<unknown[]> {
+  const pending = execute(tx, statement);
+  try {
+    const result = (await pending) as object[] | { rows: object[] };
+    return (Array.isArray(result) ? result : result.rows).flatMap(Object.values);
+  } catch (error) {
+    throw withoutPayload(error);
+  }
+}
+
+function execute(tx: Transaction, statement: SQL): PromiseLike<unknown> {
+  if (hasMethod(tx, "execute") && hasMethod(tx, "select"))
+    return (tx as DrizzleTransaction).execute(statement as never);
+  const { sql: text, params } = dialect.sqlToQuery(statement);
+  // A client that is set not to prepare statements, for a pooler's sake, ignores the option.
+  if (hasMethod(tx, "unsafe")) return (tx as PostgresJsTransaction).unsafe(text, params as never[], { prepare: true });
+  if (hasMethod(tx, "query")) return (tx as PgClient).query(text, params as never[]);
+  throw invalidField(
+    "tx",
+    "Must be a transaction of Drizzle, postgres.js or pg. From any other client, call webhooks.emit.",
+  );
+}
+
+function hasMethod(value: unknown, name: string): boolean {
+  return typeof Object(value)[name] === "function";
+}
+
+const notMigrated = "Run `hookwell migrate` on this database.";
+
+const remedies: Record<string, string> = {
+  "3F000": notMigrated,
+  "42883": notMigrated,
+  "42501": "As Hookwell's owner, run: select webhooks.allow_publishing('<this role>').",
+};
+
+/** Drivers attach a statement's parameters to their errors. The code stays, since callers retry transactions by it. */
+function withoutPayload(error: unknown): Error {
+  const cause = driverError(error);
+  const code = errorCode(cause);
+  const reason = (cause instanceof Error && cause.message) || code;
+  const message = `Hookwell could not publish the event: ${reason}. ${remedies[code ?? ""] ?? ""}`;
+  return Object.assign(new Error(message.trim()), { code });
+}
