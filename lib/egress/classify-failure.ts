@@ -20,13 +20,14 @@ const systemCodes: [RegExp, ErrorCode][] = [
   [/^ERR_SSL_.*ALERT_.*(CERTIFICATE|UNKNOWN_CA)/, "tls_client_certificate"],
   [/^(CERT_|UNABLE_TO_|INVALID_(CA|PURPOSE)$)|SELF_SIGNED_CERT/, "tls_certificate_untrusted"],
   [/^(ERR_SSL_|ERR_TLS_|EPROTO$)/, "tls_handshake_failed"],
-  [/^(HPE_|UND_ERR_HEADERS_OVERFLOW$|UND_ERR_RES_CONTENT_LENGTH_MISMATCH$)/, "invalid_response"],
+  [/^(HTTPParserError$|HPE_|UND_ERR_HEADERS_OVERFLOW$|UND_ERR_RES_CONTENT_LENGTH_MISMATCH$)/, "invalid_response"],
   [/^(UND_ERR_INVALID_ARG|UND_ERR_NOT_SUPPORTED|UND_ERR_REQ_CONTENT_LENGTH_MISMATCH)$/, "invalid_request"],
 ];
 
 export function classifyError(error: unknown): ErrorCode {
   if (error instanceof EgressError) return error.errorCode;
-  const { code = "" } = error as NodeJS.ErrnoException;
+  // undici's parser error has no code, only its class's name.
+  const { name, code = name } = error as NodeJS.ErrnoException;
   return systemCodes.find(([pattern]) => pattern.test(code))?.[1] ?? "network_error";
 }
 

@@ -25,6 +25,9 @@ export function startTls(
     // Stated, so that NODE_TLS_REJECT_UNAUTHORIZED in the host's environment cannot turn it off.
     rejectUnauthorized: true,
   });
+  // TLS 1.3 rejects a client certificate after the handshake. Node reports that but leaves the socket open,
+  // and the plain close that follows would hide the cause.
+  secured.once("error", (error) => secured.destroy(error));
   if (onSession) secured.on("session", onSession);
   return ready(secured, "secureConnect", signal);
 }

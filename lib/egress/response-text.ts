@@ -36,7 +36,7 @@ export class ResponseText {
 
   excerpt(chunks: Buffer[]): string | null {
     if (chunks.length === 0) return null;
-    return printable(this.mask(Buffer.concat(chunks).toString("utf8", 0, this.bytesNeeded)), maxExcerptBytes);
+    return printable(this.mask(decodeUpTo(Buffer.concat(chunks), this.bytesNeeded)), maxExcerptBytes);
   }
 
   /** Keeps the length, or a secret cut short at the end of the bytes read could slide into the excerpt. */
@@ -58,6 +58,10 @@ function echoesOf(secret: string): string[] {
 
 function printable(text: string, maxBytes: number): string {
   const clean = text.replace(unprintable, "\uFFFD");
-  // A decoder holds back a character that the cut splits.
-  return clean.length * 3 <= maxBytes ? clean : new StringDecoder().write(Buffer.from(clean).subarray(0, maxBytes));
+  return Buffer.byteLength(clean) <= maxBytes ? clean : decodeUpTo(Buffer.from(clean), maxBytes);
+}
+
+/** A decoder holds back a character that the cut splits. */
+function decodeUpTo(bytes: Buffer, maxBytes: number): string {
+  return new StringDecoder().write(bytes.subarray(0, maxBytes));
 }
