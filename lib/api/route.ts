@@ -1,8 +1,10 @@
 import type { Operation } from "../operation.ts";
 
-export type Method = "get" | "post" | "patch" | "delete";
+export const basePath = "/api/v1";
 
-export interface RouteOptions {
+type Method = "get" | "post" | "patch" | "delete";
+
+interface RouteOptions {
   /** The status of a success. With 204 the operation's output is not sent. */
   status?: number;
   /** Paths into the body, such as `data` or `events.*.data`, whose JSON text is kept as it came. */
@@ -14,7 +16,7 @@ export interface RouteOptions {
 
 export interface Route<Called extends Operation = Operation> extends Required<RouteOptions> {
   method: Method;
-  /** Below `/api/v1`, with input fields in braces: `/tenants/{tenantId}/endpoints`. */
+  /** Below `basePath`, with input fields in braces: `/tenants/{tenantId}/endpoints`. */
   path: string;
   operation: Called;
 }
@@ -27,4 +29,12 @@ export function route<Called extends Operation>(
   { status = 200, rawFields = [], headerFields = {}, maxBodyBytes = 256 * 1024 }: RouteOptions = {},
 ): Route<Called> {
   return { method, path, operation, status, rawFields, headerFields, maxBodyBytes };
+}
+
+export function hasBody({ method }: Route): boolean {
+  return method === "post" || method === "patch";
+}
+
+export function pathFields({ path }: Route): string[] {
+  return path.match(/(?<=\{)\w+/g) ?? [];
 }

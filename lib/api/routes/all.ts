@@ -1,0 +1,20 @@
+import type { Route } from "../route.ts";
+import { apiKeyRoutes } from "./api-keys.ts";
+import { consoleRoutes } from "./console.ts";
+import { deliveryRoutes } from "./deliveries.ts";
+import { endpointRoutes } from "./endpoints.ts";
+import { eventRoutes } from "./events.ts";
+import { instanceRoutes } from "./instance.ts";
+import { subscriptionRoutes } from "./subscriptions.ts";
+import { tenantRoutes } from "./tenants.ts";
+
+export const allRoutes: Route[] = [
+  ...eventRoutes,
+  ...deliveryRoutes,
+  ...endpointRoutes,
+  ...subscriptionRoutes,
+  ...tenantRoutes,
+  ...apiKeyRoutes,
+  ...instanceRoutes,
+  ...consoleRoutes,
+];

@@ -1,0 +1,25 @@
+import { now } from "../db/schema/columns.ts";
+import { subscription } from "../db/schema/endpoints.ts";
+import { operation } from "../operation.ts";
+import { lockRouting } from "../queue/locks.ts";
+import { auditedSettings, subscriptionRef, subscriptionSettings } from "./fields.ts";
+import { findSubscription, isSubscription, subscriptionSchema } from "./resource.ts";
+
+export const updateSubscription = operation({
+  name: "subscription.update",
+  summary: "Change the given fields of a subscription",
+  permission: "webhooks.manage",
+  input: subscriptionRef.extend(subscriptionSettings.shape),
+  output: subscriptionSchema,
+  async run({ db, audit }, { tenantId, subscriptionId, ...settings }) {
+    const ref = { tenantId, subscriptionId };
+    await lockRouting(db.sql, tenantId);
+    await db
+      .update(subscription)
+      .set({ ...settings, updatedAt: now })
+      .where(isSubscription(ref));
+    const updated = await findSubscription(db, ref);
+    await audit(updated, auditedSettings(settings));
+    return updated;
+  },
+});
