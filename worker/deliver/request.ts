@@ -1,0 +1,84 @@
+import type { EndpointRow } from "../../lib/db/schema/endpoints.ts";
+import { type Exchange, unsentExchange } from "../../lib/egress/exchange.ts";
+import type { Sender } from "../../lib/egress/sender.ts";
+import type { unseal } from "../../lib/endpoints/sealed.ts";
+import { envelope } from "../../lib/routing/envelope.ts";
+import { legacyHeaders } from "../../lib/signing/schemes.ts";
+import { fingerprint } from "../../lib/signing/secret.ts";
+import { createSigner } from "../../lib/signing/sign.ts";
+import { version } from "../../lib/version.ts";
+import type { Claim } from "./sql/claim.ts";
+
+export interface Result {
+  claim: Claim;
+  exchange: Exchange;
+  /** Null for an attempt that another worker made, or may have. */
+  request: { url: string; secretFingerprints: string; headers: string } | null;
+  /** By `performance.now()`. */
+  finishedAt: number;
+}
+
+/** Signs and sends one attempt. Never rejects. */
+export type Requester = (claim: Claim) => Promise<Result>;
+
+type OpenedEndpoint = Omit<EndpointRow, "secrets"> & ReturnType<typeof unseal> & { secrets: string[] };
+type Header = [name: string, value: string];
+
+const shownLines = (headers: Header[]) => headers.map(([name, value]) => `\n${name}: ${value}`).join("");
+const maskedLines = (headers: Header[]) => shownLines(headers.map(([name]) => [name, "[hidden]"]));
+
+/** Does once whatever is the same for every request to this version of the endpoint. */
+export function createRequester(sender: Sender, endpoint: OpenedEndpoint): Requester {
+  const { url, legacyScheme, legacySecret } = endpoint;
+  const custom = Object.entries(endpoint.headers);
+  const target = sender.target({
+    url,
+    allowlist: endpoint.internalAllowlist,
+    tls: endpoint.tls,
+    timeoutMs: endpoint.timeoutSeconds * 1000,
+    secrets: [...custom.map(([, value]) => value), ...endpoint.secrets, ...(legacySecret ? [legacySecret] : [])],
+  });
+  const sign = createSigner(endpoint.secrets);
+  const secretFingerprints = endpoint.secrets.map(fingerprint).join(" ");
+  const legacy =
+    legacyScheme && legacySecret
+      ? { scheme: legacyScheme, secret: legacySecret, headerName: endpoint.legacyHeaderName ?? undefined }
+      : null;
+
+  const standard: Header[] = [["content-type", "application/json"]];
+  if (!custom.some(([name]) => name.toLowerCase() === "user-agent"))
+    standard.push(["user-agent", `Hookwell/${version}`]);
+  const fixedHeaders = [...standard, ...custom].flat();
+  const fixedLines = shownLines(standard) + maskedLines(custom);
+
+  return async (claim) => {
+    const { eventId, number } = claim;
+    const body = Buffer.from(claim.body ?? envelope(claim, claim.data ?? "null"));
+    const timestamp = Math.floor(Date.now() / 1000);
+    const signature = sign(eventId, timestamp, body);
+    // biome-ignore format: a header a line
+    const headers = [
+      "webhook-id", eventId,
+      "webhook-timestamp", `${timestamp}`,
+      "webhook-signature", signature,
+      "webhook-attempt", `${number}`,
+      ...fixedHeaders,
+    ];
+    let lines = `webhook-id: ${eventId}\nwebhook-timestamp: ${timestamp}\nwebhook-signature: ${signature}\nwebhook-attempt: ${number}${fixedLines}`;
+
+    if (legacy) {
+      // Masked, since a legacy signature may cover no timestamp and then stays valid for ever.
+      const added = legacyHeaders(legacy, { ...claim, timestamp, body });
+      headers.push(...added.flat());
+      lines += maskedLines(added);
+    }
+
+    const exchange = await sender.send(target, { headers, body, freshConnection: claim.needsFreshConnection });
+    return { claim, exchange, request: { url, secretFingerprints, headers: lines }, finishedAt: performance.now() };
+  };
+}
+
+/** The result of an attempt that was claimed before, and whose outcome nobody recorded. */
+export function cutOff(claim: Claim): Result {
+  return { claim, exchange: unsentExchange("interrupted"), request: null, finishedAt: performance.now() };
+}

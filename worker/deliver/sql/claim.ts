@@ -1,0 +1,126 @@
+import type { Sql } from "../../../lib/db/database.ts";
+import type { AttemptTrigger } from "../../../lib/policy/retry.ts";
+import type { Enveloped } from "../../../lib/routing/envelope.ts";
+
+/** Bodies up to this size are bounded well enough by their count, so large ones elsewhere never keep them waiting. */
+const smallBodyBytes = 16 * 1024;
+
+/** How far into a backlog a probe looks for a delivery that has not been tried. */
+const probeWindow = 2000;
+
+export interface ClaimRequest {
+  endpointId: string;
+  count: number;
+  /** No delivery is added once the lane's claims have reached this size. */
+  bytes: number;
+  manualOnly: boolean;
+  probe: "any" | "untried" | null;
+  /** Positions of the queue rows that are already claimed. A claim leaves its queue row alone, which saves a write. */
+  skip: string[];
+}
+
+export interface Claim extends Enveloped {
+  /** Its place in the list of requests. */
+  request: number;
+  deliveryId: string;
+  number: number;
+  trigger: AttemptTrigger;
+  /** This attempt was claimed before, by a worker that recorded no outcome. It must not be sent again. */
+  wasCutOff: boolean;
+  position: string;
+  orderingKey: string | null;
+  retriesUsed: number;
+  throttledSince: Date | null;
+  needsFreshConnection: boolean;
+  isTest: boolean;
+  bodyBytes: number;
+  /** One of these two is set. */
+  body: string | null;
+  data: string | null;
+}
+
+/** Claims the next attempt of each lane's due deliveries, with large bodies up to about `totalBytes` in all. */
+export function claimDue(sql: Sql, requests: ClaimRequest[], totalBytes: number) {
+  const column = <Value>(read: (request: ClaimRequest) => Value) => requests.map(read);
+  // `offset 0` keeps the list of positions from being parsed again for each row.
+  return claim(
+    sql,
+    sql`
+      select * from (
+        select due.*, lane.request, case when due_at = '-infinity' then 'manual' else 'schedule' end as trigger,
+          sum(body_bytes) over (rows unbounded preceding) - body_bytes as total_before
+        from (
+          select endpoint_id, count, bytes, skip::bigint[], request::int - 1 as request,
+            case when manual_only then '-infinity' else webhooks.now() end as horizon
+          from unnest(
+            ${column((lane) => lane.endpointId)}::uuid[], ${column((lane) => lane.count)}::int[],
+            ${column((lane) => lane.bytes)}::int[], ${column((lane) => lane.manualOnly)}::boolean[],
+            ${column((lane) => `{${lane.skip}}`)}::text[]
+          ) with ordinality as lane (endpoint_id, count, bytes, manual_only, skip, request)
+          offset 0
+        ) as lane, lateral (
+          select *, sum(body_bytes) over (rows unbounded preceding) - body_bytes as bytes_before
+          from (
+            select * from webhooks.queue
+            where endpoint_id = lane.endpoint_id and due_at <= lane.horizon and position <> all (lane.skip)
+            order by due_at, position limit lane.count) as first
+        ) as due
+        where bytes_before < lane.bytes or body_bytes <= ${smallBodyBytes}
+      ) as within_lane_budget
+      where total_before < ${totalBytes} or body_bytes <= ${smallBodyBytes}`,
+  );
+}
+
+/** Claims one delivery of each lane that asks for a probe, due or not, and untried if there is one. */
+export async function claimProbes(sql: Sql, requests: ClaimRequest[]): Promise<Claim[]> {
+  if (!requests.some((lane) => lane.probe)) return [];
+  return claim(
+    sql,
+    sql`
+      select chosen.*, lane.request::int - 1 as request, 'probe' as trigger
+      from unnest(${requests.map((lane) => lane.endpointId)}::uuid[], ${requests.map((lane) => lane.probe)}::text[])
+        with ordinality as lane (endpoint_id, probe, request),
+      lateral (
+        select * from (
+          select * from webhooks.queue
+          where endpoint_id = lane.endpoint_id and due_at is not null
+          order by due_at, position limit ${probeWindow}) as candidate
+        where due_at = '-infinity' or attempt_count = 0 or lane.probe = 'any'
+        order by due_at > '-infinity', attempt_count > 0, due_at, position limit 1
+      ) as chosen
+      -- A delivery sent by hand tests the endpoint just as well, and the other claim has taken it.
+      where lane.probe is not null and chosen.due_at > '-infinity'`,
+  );
+}
+
+/** Inserting the attempt's row is the claim: its primary key lets only one worker make attempt n. */
+function claim(sql: Sql, picked: ReturnType<Sql>) {
+  return sql<Claim[]>`
+    with picked as materialized (${picked}), claimed as (
+      insert into webhooks.delivery_attempt (delivery_id, number, tenant_id, endpoint_id, trigger)
+      select delivery_id, attempt_count + 1, tenant_id, endpoint_id, trigger from picked
+      on conflict do nothing
+      returning delivery_id
+    )
+    select request, webhooks.public_id('dlv', delivery_id) as delivery_id, picked.attempt_count + 1 as number, trigger,
+      delivery_id not in (table claimed) as was_cut_off,
+      position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
+      webhooks.public_id('evt', delivery.event_id) as event_id, delivery.event_type, event.created_at as published_at,
+      delivery.body, case when delivery.body is null then event.data end as data
+    from picked,
+      lateral (select event_id, event_type, body from webhooks.delivery where id = delivery_id offset 0) as delivery,
+      lateral (select created_at, data from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
+}
+
+/** Takes back claims whose request never started, so that the history shows only attempts that were made. */
+export async function withdrawClaims(sql: Sql, claims: Claim[]): Promise<void> {
+  if (claims.length === 0) return;
+  await sql`
+    delete from webhooks.delivery_attempt
+    where ctid = any (array(
+      select (
+        select ctid from webhooks.delivery_attempt
+        where delivery_id = claim.delivery_id and number = claim.number and outcome is null)
+      from unnest(${claims.map((claim) => claim.deliveryId)}::uuid[], ${claims.map((claim) => claim.number)}::int[])
+        as claim (delivery_id, number)))`.execute();
+}

@@ -1,0 +1,113 @@
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Logger, parseCronItems, run, type WorkerEvents } from "graphile-worker";
+import type { Sql } from "../lib/db/database.ts";
+import { jobsSchema } from "../lib/db/schema-version.ts";
+import type { Log } from "../lib/log.ts";
+import type { Duty } from "./duty.ts";
+
+/** Long enough for an idle process to take the job; if none does, another is added. */
+const addAgainAfterMs = 250;
+
+export interface CronJob {
+  name: string;
+  /** In crontab's notation. */
+  schedule: string;
+  run(signal: AbortSignal): Promise<void>;
+}
+
+interface JobsOptions {
+  databaseUrl: string;
+  sql: Sql;
+  log: Log;
+  duties: Duty[];
+  cronJobs: CronJob[];
+}
+
+/** Runs duties and cron jobs on Graphile Worker. A process runs one job of a kind, so a further one goes elsewhere. */
+export class Jobs {
+  readonly #options: JobsOptions;
+  readonly #addedAt = new Map<Duty, number>();
+  readonly #stopping = new AbortController();
+  readonly #supervising: Promise<void>;
+
+  constructor(options: JobsOptions) {
+    this.#options = options;
+    this.#supervising = this.#supervise();
+  }
+
+  /** Wakes the duty if this process is running it, and adds a job for it otherwise. */
+  request(duty: Duty): void {
+    const { sql, log } = this.#options;
+    duty.wake();
+    const addedRecently = performance.now() - (this.#addedAt.get(duty) ?? -addAgainAfterMs) < addAgainAfterMs;
+    if (duty.isRunning || addedRecently || this.#stopping.signal.aborted) return;
+    this.#addedAt.set(duty, performance.now());
+    sql`
+      select from ${sql(jobsSchema)}.add_job(
+        ${duty.name}, job_key => ${duty.name}, flags => ${[duty.name]}::text[], max_attempts => 1)`.catch((error) =>
+      log.warn({ error, duty: duty.name }, "Could not add a job"),
+    );
+  }
+
+  /** Returns once every job has finished its current batch. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#supervising;
+  }
+
+  /** Graphile Worker does not replace a worker that lost the database as it finished a job, so start afresh then. */
+  async #supervise(): Promise<void> {
+    const { signal } = this.#stopping;
+    while (!signal.aborted) {
+      await this.#runUntilBroken().catch((error) => this.#options.log.error({ error }, "The job runner failed"));
+      await sleep(1000, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #runUntilBroken(): Promise<void> {
+    const { databaseUrl, log, duties, cronJobs } = this.#options;
+    const events: WorkerEvents = new EventEmitter();
+    const ending = new AbortController();
+    const end = () => ending.abort();
+    const ended = once(ending.signal, "abort");
+    events.once("worker:fatalError", end);
+    this.#stopping.signal.addEventListener("abort", end, { signal: ending.signal });
+
+    const tasks = [...duties, ...cronJobs];
+    try {
+      const runner = await run({
+        connectionString: databaseUrl,
+        schema: jobsSchema,
+        concurrency: tasks.length,
+        maxPoolSize: tasks.length,
+        noHandleSignals: true,
+        events,
+        logger: new Logger(() => (level, message) => log[level === "error" ? "warn" : "debug"](message)),
+        forbiddenFlags: () => duties.filter((duty) => duty.isRunning).map((duty) => duty.name),
+        taskList: Object.fromEntries(tasks.map((task) => [task.name, () => task.run(ending.signal)])),
+        parsedCronItems: parseCronItems(
+          cronJobs.map(({ name, schedule }) => ({
+            task: name,
+            match: schedule,
+            options: { maxAttempts: 1, jobKey: name },
+          })),
+        ),
+      });
+      events.once("stop", end);
+      await ended;
+      // Rejects if the runner has already stopped by itself.
+      await runner.stop().catch(() => {});
+      await runner.promise;
+    } finally {
+      end();
+    }
+  }
+}
+
+/** Graphile Worker keeps a failed job for ever, and a killed process's too once it has unlocked it. */
+export async function removeDeadJobs(sql: Sql): Promise<void> {
+  await sql`
+    select from ${sql(jobsSchema)}.complete_jobs(array(
+      select id from ${sql(jobsSchema)}.jobs where attempts >= max_attempts and locked_at is null))`;
+}

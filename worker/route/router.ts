@@ -1,0 +1,77 @@
+import { LRUCache } from "lru-cache";
+import type { Pool, Sql } from "../../lib/db/database.ts";
+import { enqueue } from "../../lib/queue/enqueue.ts";
+import { planDeliveries } from "../../lib/routing/plan.ts";
+import { loadRoutingTables, type RoutingTable } from "../../lib/routing/table.ts";
+import { createMissingTenants, lockWaitingTenants, setAside, takeEvents, type WaitingTenant } from "./sql.ts";
+
+/** A batch this size takes some tens of milliseconds, which is how long one tenant's burst can delay another's event. */
+const deliveriesPerBatch = 2000;
+const tenantsPerBatch = 200;
+const cachedTenants = 10_000;
+
+interface CachedTable {
+  version: number | null;
+  table: RoutingTable;
+  fanOut: number;
+}
+
+/** Turns outbox rows into deliveries, a batch per transaction, taking the tenants in turn. */
+export class Router {
+  readonly #sql: Pool;
+  readonly #tables = new LRUCache<string, CachedTable>({ max: cachedTenants });
+  #lastTenant = "";
+
+  constructor(sql: Pool) {
+    this.#sql = sql;
+  }
+
+  routeBatch(): Promise<{ deliveries: number; hasMore: boolean }> {
+    return this.#sql.begin(async (sql) => {
+      const waiting = await lockWaitingTenants(sql, this.#lastTenant, tenantsPerBatch);
+      const isMidRound = this.#lastTenant !== "" || waiting.length === tenantsPerBatch;
+      this.#lastTenant = waiting[tenantsPerBatch - 1]?.id ?? "";
+
+      const held = waiting.filter((tenant) => tenant.routingVersion !== null);
+      const others = waiting.filter((tenant) => tenant.routingVersion === null).map((tenant) => tenant.id);
+      const created = others.length > 0 ? await createMissingTenants(sql, others) : 0;
+      const { deliveries, hasMore } = await this.#route(sql, held);
+      return { deliveries, hasMore: hasMore || isMidRound || created > 0 };
+    });
+  }
+
+  async #route(sql: Sql, tenants: WaitingTenant[]): Promise<{ deliveries: number; hasMore: boolean }> {
+    if (tenants.length === 0) return { deliveries: 0, hasMore: false };
+    const cached = await this.#currentTables(sql, tenants);
+    const shares = [...cached].map(([tenantId, { fanOut }]) => ({
+      tenantId,
+      count: Math.ceil(deliveriesPerBatch / tenants.length / fanOut),
+    }));
+    const events = await takeEvents(sql, shares);
+
+    const tables = new Map([...cached].map(([tenantId, { table }]) => [tenantId, table]));
+    let deliveries = 0;
+    for await (const plan of planDeliveries(sql, tables, events)) {
+      await setAside(sql, plan.setAside);
+      await enqueue(sql, plan.deliveries);
+      deliveries += plan.deliveries.length;
+    }
+    return { deliveries, hasMore: events.length >= Math.min(...shares.map((share) => share.count)) };
+  }
+
+  /** A change to a tenant's subscriptions waits for the lock that we hold, so its version cannot move under us. */
+  async #currentTables(sql: Sql, tenants: WaitingTenant[]): Promise<Map<string, CachedTable>> {
+    const stale = tenants.filter(({ id, routingVersion }) => this.#tables.get(id)?.version !== routingVersion);
+    const staleIds = stale.map(({ id }) => id);
+    const loaded = stale.length > 0 ? await loadRoutingTables(sql, staleIds) : undefined;
+
+    const current = new Map<string, CachedTable>();
+    for (const { id, routingVersion } of tenants) {
+      const table = loaded?.get(id);
+      if (table) this.#tables.set(id, { version: routingVersion, table, fanOut: table.fanOut() });
+      const entry = this.#tables.get(id);
+      if (entry) current.set(id, entry);
+    }
+    return current;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Sql } from "../../lib/db/database.ts";
+import { type Plan, type RoutableEvent, routableColumns } from "../../lib/routing/plan.ts";
+
+export interface WaitingTenant {
+  id: string;
+  /** Null if another transaction holds the tenant, or if it has no row yet. */
+  routingVersion: number | null;
+}
+
+/**
+ * Finds the next tenants after `after` that have events waiting, and locks those that are free. One router holds a
+ * tenant at a time: skipping locked outbox rows instead would let a later event overtake an earlier one. The recursion
+ * takes one index descent per tenant, however long its backlog is.
+ */
+export function lockWaitingTenants(sql: Sql, after: string, limit: number) {
+  return sql<WaitingTenant[]>`
+    with recursive waiting (id) as (
+      select ${after}::text collate "C"
+      union all
+      select (select tenant_id from webhooks.outbox where tenant_id > waiting.id order by tenant_id limit 1)
+      from waiting where id is not null
+    )
+    select id, (select routing_version from webhooks.tenant where id = waiting.id for no key update skip locked)
+    from (select id from waiting where id is not null offset 1 limit ${limit}) as waiting`;
+}
+
+/** Publishing from the application's transaction never creates a tenant, since that would take a lock there. */
+export async function createMissingTenants(sql: Sql, ids: string[]): Promise<number> {
+  const { count } = await sql`
+    insert into webhooks.tenant (id)
+    select wanted from unnest(${ids}::text[]) as wanted
+    where (select true from webhooks.tenant where id = wanted) is null
+    order by wanted
+    on conflict do nothing`;
+  return count;
+}
+
+/** Removes each tenant's oldest events from the outbox, and returns them in order. */
+export function takeEvents(sql: Sql, shares: { tenantId: string; count: number }[]) {
+  return sql<RoutableEvent[]>`
+    with taken as (
+      delete from webhooks.outbox
+      where ctid = any (array(
+        select oldest.ctid
+        from unnest(${shares.map((share) => share.tenantId)}::text[], ${shares.map((share) => share.count)}::int[])
+          as share (tenant_id, count),
+        lateral (
+          select ctid from webhooks.outbox where tenant_id = share.tenant_id order by position limit share.count
+        ) as oldest))
+      returning position, event_id
+    )
+    select ${routableColumns(sql)}
+    from (select event_id from taken order by position) as taken,
+      lateral (select * from webhooks.event where id = taken.event_id offset 0) as event`;
+}
+
+export async function setAside(sql: Sql, events: Plan["setAside"]): Promise<void> {
+  for (const { eventId, reason } of events) {
+    await sql`update webhooks.event set set_aside_reason = ${reason} where id = ${eventId}`;
+  }
+}
