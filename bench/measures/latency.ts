@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { nowMs, secondsSince } from "../harness/clock.ts";
+import { startReceiver } from "../harness/reception.ts";
+import { type Measure, type Stage, until } from "../harness/stage.ts";
+import { percentile } from "../harness/statistics.ts";
+import { meterCpu, peakMegabytes } from "../harness/usage.ts";
+import { prepareBacklog, type Sender, type StartSender } from "../senders/sender.ts";
+import { eventAt } from "../traffic/events.ts";
+import type { Workload } from "../traffic/workload.ts";
+
+/** Another tenant's backlog. It is routed before the measurement begins, or else committed as it begins. */
+export interface Neighbour {
+  workload: Workload;
+  arrives: "before" | "during";
+}
+
+const eventsPerSecond = 1000;
+
+/** The first events open connections and warm the compiler, and are not measured. */
+const warmUpShare = 0.1;
+
+/** From the return of each event's own commit to its arrival at the receiver, at a steady rate. */
+export function latency(startSender: StartSender, workload: Workload, neighbour?: Neighbour): Measure {
+  return async (stage) => {
+    const receiver = await startReceiver(stage, workload);
+    const sender = await startSender(stage, receiver.address, neighbour ? [workload, neighbour.workload] : [workload]);
+    const commitNeighbour = neighbour && (await prepareBacklog(stage, sender, neighbour.workload));
+    if (neighbour?.arrives === "before") {
+      await commitNeighbour?.();
+      const isRouted = async () => (await stage.sql`select from webhooks.outbox limit 1`).length === 0;
+      await until("the neighbour's events to be routed", isRouted, { everyMs: 500, seconds: 900 });
+    }
+
+    const warmUp = Math.floor(workload.events * warmUpShare);
+    await publishSteadily(stage, sender, { ...workload, events: warmUp });
+    await receiver.waitFor(warmUp);
+
+    const cpuUsed = meterCpu({ sender: sender.pid, PostgreSQL: stage.postgresPid });
+    if (neighbour?.arrives === "during") await commitNeighbour?.();
+    const start = nowMs();
+    const commits = await publishSteadily(stage, sender, { ...workload, events: workload.events - warmUp });
+    const seconds = secondsSince(start);
+    await receiver.waitFor(workload.events);
+    const cpu = cpuUsed();
+
+    const arrivals = await receiver.arrivals();
+    const delays = [...commits].map(([id, committedAt]) => (arrivals.get(id) ?? Number.NaN) - committedAt);
+    return {
+      "p99 ms": percentile(delays, 99),
+      "p50 ms": percentile(delays, 50),
+      "slowest ms": percentile(delays, 100),
+      "events/s published": commits.size / seconds,
+      "sender peak MB": peakMegabytes(sender.pid),
+      ...cpu,
+    };
+  };
+}
+
+/** Keeps to the timetable however slow earlier commits are. Returns when each event committed, by its id. */
+async function publishSteadily(stage: Stage, sender: Sender, workload: Workload): Promise<Map<string, number>> {
+  const commits = new Map<string, number>();
+  const publish = async (index: number) => {
+    for (const id of await sender.publish(stage.sql, [eventAt(workload, index)])) commits.set(id, nowMs());
+  };
+
+  const publishing: Promise<void>[] = [];
+  const start = nowMs();
+  for (let index = 0; index < workload.events; index++) {
+    while (secondsSince(start) < index / eventsPerSecond) await sleep(1);
+    publishing.push(publish(index).catch(stage.fail));
+  }
+  await Promise.all(publishing);
+  return commits;
+}

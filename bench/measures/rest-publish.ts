@@ -1,0 +1,55 @@
+import { execFileSync } from "node:child_process";
+import { Pool } from "undici";
+import { freePort } from "../../lib/cluster/free-port.ts";
+import { packageRoot } from "../../lib/package-root.ts";
+import { nowMs, secondsSince } from "../harness/clock.ts";
+import { concurrently } from "../harness/concurrently.ts";
+import { startCommand, startProgram } from "../harness/programs.ts";
+import { type Measure, type Stage, until } from "../harness/stage.ts";
+import { meterCpu } from "../harness/usage.ts";
+import { installHookwell } from "../senders/hookwell.ts";
+import { eventAt } from "../traffic/events.ts";
+import { eventType, type Workload } from "../traffic/workload.ts";
+
+const connections = 64;
+
+type StartApi = (stage: Stage, port: number) => Promise<{ pid: number; apiKey: string }>;
+
+export const startHookwellApi: StartApi = async (stage, port) => {
+  // `hookwell web` serves the console too, which no other scenario needs built.
+  execFileSync(process.execPath, ["scripts/ensure.js", "console"], { cwd: packageRoot, stdio: "inherit" });
+  const variables = await installHookwell(stage);
+  const pid = startCommand(stage, "web", { ...variables, PORT: String(port) });
+  const isReady = async () => (await fetch(`http://127.0.0.1:${port}/api/v1/ready`)).ok;
+  await until("the API to start", () => isReady().catch(() => false), { everyMs: 100 });
+  return { pid, apiKey: variables.WEBHOOKS_ADMIN_API_KEY };
+};
+
+export const startBareApi: StartApi = async (stage, port) => {
+  const { pid } = await startProgram(stage, "bare-api", { databaseUrl: stage.databaseUrl, port });
+  return { pid, apiKey: "unchecked" };
+};
+
+/** One event a request, with no worker running. */
+export function restPublish(startApi: StartApi, workload: Workload): Measure {
+  return async (stage) => {
+    const port = await freePort(0);
+    const { pid, apiKey } = await startApi(stage, port);
+    const pool = new Pool(`http://127.0.0.1:${port}`, { connections });
+    stage.defer(() => pool.destroy());
+    const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json" };
+    const requests = Array.from({ length: workload.events }, (_, index) => {
+      const { tenant, data } = eventAt(workload, index);
+      return { path: `/api/v1/tenants/${tenant}/events`, body: Buffer.from(`{"type":"${eventType}","data":${data}}`) };
+    });
+
+    const cpuUsed = meterCpu({ server: pid, PostgreSQL: stage.postgresPid });
+    const start = nowMs();
+    await concurrently(requests.length, connections, async (index) => {
+      const { statusCode, body } = await pool.request({ method: "POST", path: "", headers, ...requests[index] });
+      const reply = await body.text();
+      if (statusCode !== 202) throw new Error(`A publish got ${statusCode}: ${reply}`);
+    });
+    return { "requests/s": requests.length / secondsSince(start), ...cpuUsed() };
+  };
+}
