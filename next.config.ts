@@ -7,6 +7,10 @@ const config: NextConfig = {
   // Otherwise Next.js writes AGENTS.md into the checkout, and a build may look for upgrades and stop at a menu.
   agentRules: false,
   experimental: { agentUpgrade: false },
+  // Bundle pino, or Next.js reaches it through a symbolic link, which `npm pack` drops. Its thread-stream cannot be
+  // bundled, and only serves transports, which Hookwell has none of.
+  transpilePackages: ["pino"],
+  turbopack: { resolveAlias: { "thread-stream": "node:stream" } },
   // `tsc` checks the types, once, for the whole project.
   typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
 };

@@ -18,8 +18,7 @@ export function run({ dev = false }: { dev?: boolean }): Promise<void> {
   return withRuntime(async (runtime) => {
     await ensureFirstUser(runtime);
     const pages = await prepareConsole(runtime.settings, dev);
-    // Next.js shares this process, and relies on the real Request and Response.
-    const api = getRequestListener(createApi(runtime).fetch, { overrideGlobalObjects: false });
+    const api = getRequestListener(createApi(runtime).fetch);
     // The API goes ahead of Next.js, whose route handlers serve a tenth as many requests a second.
     const route: RequestListener = (request, response) =>
       (apiPath.test(request.url ?? "") ? api : pages)(request, response);
