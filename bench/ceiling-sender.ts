@@ -12,8 +12,8 @@ const payloads = Array.from({ length: deliveriesOf(workload) }, (_, index) => ev
 const methods = answerParent({
   /** The same signed requests, from memory, with nothing recorded. */
   sendAll: () =>
-    concurrently(payloads.length, requestsAtOnce, async (index) =>
-      posts[index % posts.length]?.({ eventId: `evt_${index}`, publishedAt: new Date(), data: payloads[index] ?? "" }),
+    concurrently(payloads, requestsAtOnce, async (data, index) =>
+      posts[index % posts.length]?.({ eventId: `evt_${index}`, publishedAt: new Date(), data }),
     ),
 });
 

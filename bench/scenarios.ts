@@ -16,12 +16,21 @@ export interface Scenario {
   references?: Record<string, Measure>;
 }
 
+const standardTraffic: Workload = {
+  name: measured,
+  events: 100_000,
+  eventBytes: 1000,
+  tenants: 100,
+  endpointsPerTenant: 1,
+  reply: 0,
+};
+
 export const defaultScenarios = ["drain", "latency"];
 
 /** Every scenario by name. `events` replaces each one's own count, and that of its neighbour. */
 export function createScenarios(events?: number): Record<string, Scenario> {
   const traffic = (changes: Partial<Workload> = {}): Workload => ({
-    ...{ name: measured, events: 100_000, eventBytes: 1000, tenants: 100, endpointsPerTenant: 1, reply: 0 },
+    ...standardTraffic,
     ...changes,
     ...(events && { events }),
   });

@@ -1,12 +1,12 @@
-/** Runs `task` for each index below `count`, starting the next as soon as one of the `atOnce` in flight ends. */
-export async function concurrently(
-  count: number,
+/** Runs `task` on each item, starting the next as soon as one of the `atOnce` in flight ends. */
+export async function concurrently<Item>(
+  items: readonly Item[],
   atOnce: number,
-  task: (index: number) => Promise<unknown>,
+  task: (item: Item, index: number) => Promise<unknown>,
 ): Promise<void> {
-  let next = 0;
+  const remaining = items.entries();
   const loop = async () => {
-    while (next < count) await task(next++);
+    for (const [index, item] of remaining) await task(item, index);
   };
   await Promise.all(Array.from({ length: atOnce }, loop));
 }

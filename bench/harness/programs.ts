@@ -66,7 +66,7 @@ export function startCommand(stage: Stage, role: "worker" | "web", variables: Re
   const flags = nodeOptions.length > 0 ? [`--diagnostic-dir=${process.cwd()}`, ...nodeOptions] : [];
   const child = spawn(process.execPath, [...flags, join(packageRoot, "dist", "cli.js"), role], {
     cwd: stage.dir,
-    env: { NODE_ENV: "production", ...variables },
+    env: { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", ...variables },
     stdio: ["ignore", process.env.BENCH_LOG ? "inherit" : "ignore", "inherit"],
   });
   return supervise(stage, role, child);

@@ -45,8 +45,8 @@ export function restPublish(startApi: StartApi, workload: Workload): Measure {
 
     const cpuUsed = meterCpu({ server: pid, PostgreSQL: stage.postgresPid });
     const start = nowMs();
-    await concurrently(requests.length, connections, async (index) => {
-      const { statusCode, body } = await pool.request({ method: "POST", path: "", headers, ...requests[index] });
+    await concurrently(requests, connections, async (request) => {
+      const { statusCode, body } = await pool.request({ method: "POST", headers, ...request });
       const reply = await body.text();
       if (statusCode !== 202) throw new Error(`A publish got ${statusCode}: ${reply}`);
     });

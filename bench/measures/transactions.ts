@@ -42,11 +42,11 @@ export function transactions(publisher: Publisher, workload: Workload): Measure 
 
     const cpuUsed = meterCpu({ PostgreSQL: stage.postgresPid });
     const start = nowMs();
-    await concurrently(orders.length, writers, (index) =>
+    await concurrently(orders, writers, (order, index) =>
       sql.begin(async (tx) => {
         const tenant = tenantOf(workload, index);
         await tx`insert into purchase (id, tenant) values (${index}::bigint, ${tenant}::text)`;
-        await publish(tx, tenant, orders[index] ?? {});
+        await publish(tx, tenant, order);
       }),
     );
     return { "commits/s": orders.length / secondsSince(start), ...cpuUsed() };

@@ -39,3 +39,7 @@ create table attempt (
   response_excerpt text,
   primary key (delivery_id, number)
 );
+
+-- Statements prepared while these tables are empty would keep scanning them once they are full.
+alter database bench set enable_seqscan = off;
+alter database bench set jit = off;

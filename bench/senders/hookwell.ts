@@ -7,6 +7,7 @@ import { createRuntime, type Runtime } from "../../lib/runtime.ts";
 import { readSettings } from "../../lib/settings.ts";
 import { createSubscription } from "../../lib/subscriptions/create.ts";
 import { createTenant } from "../../lib/tenants/create.ts";
+import { concurrently } from "../harness/concurrently.ts";
 import { startCommand } from "../harness/programs.ts";
 import type { ReceiverAddress } from "../harness/reception.ts";
 import { type Stage, until } from "../harness/stage.ts";
@@ -14,6 +15,7 @@ import { eventType, shaping, targetsOf, type Workload } from "../traffic/workloa
 import { eventRows, type StartSender } from "./sender.ts";
 
 const admin: Principal = { role: "admin", tenantId: null, actor: "bench" };
+const setUpsAtOnce = 8;
 
 /** Migrates the stage's database, and returns the only settings that Hookwell is given. */
 export async function installHookwell({ databaseUrl }: Stage) {
@@ -69,9 +71,10 @@ const filteredAndShaped = {
 
 async function createEndpoints(runtime: Runtime, { origin, ca }: ReceiverAddress, workload: Workload): Promise<void> {
   const targets = targetsOf(workload, origin);
-  for (const id of new Set(targets.map(({ tenant }) => tenant))) await createTenant.call(runtime, admin, { id });
+  const tenantIds = [...new Set(targets.map(({ tenant }) => tenant))];
+  await concurrently(tenantIds, setUpsAtOnce, (id) => createTenant.call(runtime, admin, { id }));
 
-  for (const { tenant: tenantId, url, secret } of targets) {
+  await concurrently(targets, setUpsAtOnce, async ({ tenant: tenantId, url, secret }) => {
     const { id: endpointId } = await createEndpoint.call(runtime, admin, {
       tenantId,
       url,
@@ -87,5 +90,5 @@ async function createEndpoints(runtime: Runtime, { origin, ca }: ReceiverAddress
       eventTypes: [eventType],
       ...(workload.filteredAndShaped && filteredAndShaped),
     });
-  }
+  });
 }

@@ -29,7 +29,7 @@ export async function prepareBacklog(stage: Stage, sender: Sender, workload: Wor
   };
 }
 
-/** Selects `tenant`, `data` and `ordering_key`, a row for each event. */
+/** A table to select from, with a row for each event. */
 export function eventRows(sql: Sql, events: BenchEvent[]) {
   return sql`
     unnest(
