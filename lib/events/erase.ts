@@ -23,8 +23,10 @@ export const eraseEvent = operation({
     const cancelled = await cancel(sql, deliveries);
     const ids = deliveries.map((delivery) => delivery.id);
     await sql`update webhooks.delivery set body = null where id = any (${ids}::uuid[])`;
+    // An attempt that is under way is closed, or its worker would store the reply afterwards.
     await sql`
-      update webhooks.delivery_attempt set response_excerpt = null, response_headers = null
+      update webhooks.delivery_attempt
+      set response_excerpt = null, response_headers = null, outcome = coalesce(outcome, 'interrupted')
       where delivery_id = any (${ids}::uuid[])`;
     await sql`
       update webhooks.event set data = 'null', set_aside_reason = null, erased_at = coalesce(erased_at, webhooks.now())

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { firstIdAt } from "../ids.ts";
 
-// An offset's plus sign turns into a space in a query that was not encoded.
-const timeSchema = z
-  .string()
-  .trim()
-  .overwrite((text) => text.replace(/(T[\d:.]+) (\d\d:\d\d)$/, "$1+$2"))
-  .check(z.iso.datetime({ offset: true, error: "Must be a time with its offset, such as 2027-01-02T03:04:05Z." }));
+const timeSchema = z.iso.datetime({
+  offset: true,
+  error: "Must be a time with its offset, such as 2027-01-02T03:04:05Z.",
+});
 
 export const timeRangeFields = {
   since: timeSchema.optional().describe("From this time on."),
