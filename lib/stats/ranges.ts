@@ -11,3 +11,7 @@ export const rangeShapes = {
   "7d": { resolution: "hour", stepSeconds: 3600, points: 7 * 24 },
   "30d": { resolution: "hour", stepSeconds: 6 * 3600, points: 30 * 4 },
 } as const;
+
+export function rangeOrDefault(text: string | undefined): Range {
+  return ranges.find((range) => range === text) ?? defaultRange;
+}

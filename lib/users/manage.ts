@@ -1,12 +1,13 @@
-import { and, desc, eq, isNull, lt } from "drizzle-orm";
+import { and, desc, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { isInstanceAdmin, roles } from "../access/principal.ts";
+import { afterIdCursor } from "../db/conditions.ts";
 import { type Database, onlyRow } from "../db/database.ts";
 import { consoleUser } from "../db/schema/users.ts";
-import { idPattern, idSchema } from "../ids.ts";
+import { idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
-import { pageFields, pageSchema, readCursor, toPage } from "../paging.ts";
+import { pageFields, pageSchema, toPage } from "../paging.ts";
 import { invalidField, notFound, Problem } from "../problem.ts";
 import { hashPassword, passwordSchema } from "./password.ts";
 import { forgetAttempts } from "./throttle.ts";
@@ -26,11 +27,10 @@ export const listUsers = operation({
   input: z.strictObject(pageFields),
   output: pageSchema(userSchema),
   async run({ db }, { limit, cursor }) {
-    const before = readCursor(cursor, idPattern("usr"));
     const rows = await db
       .select()
       .from(consoleUser)
-      .where(before ? lt(consoleUser.id, before) : undefined)
+      .where(afterIdCursor(consoleUser.id, "usr", cursor))
       .orderBy(desc(consoleUser.id))
       .limit(limit + 1);
     return toPage(rows.map(presentUser), limit, ({ id }) => id);

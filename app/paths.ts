@@ -1,0 +1,30 @@
+type Query = Record<string, string | null | undefined>;
+
+/** Null or undefined is every tenant that the user may see. */
+type Tenant = string | null | undefined;
+
+export type DeliveryQuery = Partial<
+  Record<"status" | "endpointId" | "eventId" | "eventType" | "errorCode" | "since" | "until" | "delivery", string>
+>;
+
+export function withQuery(path: string, query: Query): string {
+  const search = new URLSearchParams(Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  return search.size > 0 ? `${path}?${search}` : path;
+}
+
+/** Every address in the console. A link to a record carries the record's tenant; a link to a list, the chosen one. */
+export const paths = {
+  home: (tenant: Tenant, range?: string) => withQuery("/", { tenant, range }),
+  endpoints: (tenant: Tenant) => withQuery("/endpoints", { tenant }),
+  newEndpoint: (tenant: Tenant) => withQuery("/endpoints/new", { tenant }),
+  endpoint: (tenant: Tenant, id: string) => withQuery(`/endpoints/${id}`, { tenant }),
+  subscriptions: (tenant: Tenant) => withQuery("/subscriptions", { tenant }),
+  deliveries: (tenant: Tenant, query?: DeliveryQuery) => withQuery("/deliveries", { tenant, ...query }),
+  delivery: (tenant: Tenant, id: string) => withQuery("/deliveries", { tenant, delivery: id }),
+  events: (tenant: Tenant, query?: { type?: string }) => withQuery("/events", { tenant, ...query }),
+  newEvent: (tenant: Tenant) => withQuery("/events/new", { tenant }),
+  event: (tenant: Tenant, id: string) => withQuery(`/events/${id}`, { tenant }),
+  settings: (tenant: Tenant, section?: string) => withQuery(section ? `/settings/${section}` : "/settings", { tenant }),
+  signIn: (next?: string | null) => withQuery("/sign-in", { next: next === "/" ? null : next }),
+  noAccess: "/no-access",
+};

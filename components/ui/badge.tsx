@@ -1,0 +1,58 @@
+import { clsx } from "clsx";
+import type { ReactNode } from "react";
+
+export const tones = {
+  neutral: "bg-hover text-muted",
+  accent: "bg-link/10 text-link",
+  good: "bg-good/10 text-good",
+  warn: "bg-warn/10 text-warn",
+  bad: "bg-bad/10 text-bad",
+};
+
+export type Tone = keyof typeof tones;
+
+export function Badge({ tone = "neutral", children }: { tone?: Tone; children: ReactNode }) {
+  return (
+    <span
+      className={clsx(
+        "inline-flex min-h-5 max-w-full shrink-0 items-center gap-1.5 rounded px-1.5 font-medium text-xs",
+        tones[tone],
+      )}
+    >
+      {children}
+    </span>
+  );
+}
+
+const statuses = {
+  pending: ["Pending", "neutral"],
+  retrying: ["Retrying", "warn"],
+  delivered: ["Delivered", "good"],
+  dead_letter: ["Dead letter", "bad"],
+  cancelled: ["Cancelled", "neutral"],
+  succeeded: ["Succeeded", "good"],
+  failed: ["Failed", "bad"],
+  interrupted: ["Interrupted", "warn"],
+  active: ["Active", "good"],
+  paused: ["Paused", "neutral"],
+  disabled: ["Disabled", "bad"],
+  healthy: ["Healthy", "good"],
+  probation: ["Recovering", "warn"],
+  unhealthy: ["Unhealthy", "bad"],
+  failing: ["Failing", "warn"],
+  throttled: ["Throttled", "warn"],
+  lacks_secret: ["No secret", "bad"],
+} as const satisfies Record<string, [word: string, tone: Tone]>;
+
+export type StatusName = keyof typeof statuses;
+
+/** The state of a delivery, an attempt or an endpoint, in the same word and colour everywhere. */
+export function Status({ of }: { of: StatusName }) {
+  const [word, tone] = statuses[of];
+  return (
+    <Badge tone={tone}>
+      <span aria-hidden className="size-1.5 rounded-full bg-current" />
+      <span className="whitespace-nowrap">{word}</span>
+    </Badge>
+  );
+}
