@@ -41,9 +41,8 @@ function fromQuery(texts: string[], schema: JsonSchema): unknown {
 }
 
 function fromText(text: string, forms: JsonSchema[]): unknown {
-  for (const { type } of forms) {
-    if ((type === "integer" || type === "number") && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
-    if (type === "boolean" && /^(true|false)$/.test(text)) return text === "true";
-  }
+  const types = forms.flatMap(({ type }) => type);
+  if ((types.includes("integer") || types.includes("number")) && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
+  if (types.includes("boolean") && /^(true|false)$/.test(text)) return text === "true";
   return text;
 }

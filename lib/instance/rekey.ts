@@ -1,18 +1,31 @@
 import { onlyRow } from "../db/database.ts";
 import { auditEntry } from "../db/schema/tenancy.ts";
 import { sealContext } from "../endpoints/sealed.ts";
+import type { IdPrefix } from "../ids.ts";
 import type { Runtime } from "../runtime.ts";
 import { checkInstance, keyCheckContext } from "./check.ts";
 
 const batchSize = 200;
 
-/** Every column that holds a ciphertext. `owner` is the column with the id of the endpoint that it is bound to. */
-const sealedColumns = [
-  { table: "endpoint_secret", column: "encrypted_secret", owner: "endpoint_id", part: "secret" },
-  { table: "endpoint", column: "encrypted_headers", owner: "id", part: "headers" },
-  { table: "endpoint", column: "encrypted_tls", owner: "id", part: "tls" },
-  { table: "endpoint", column: "encrypted_legacy_secret", owner: "id", part: "legacy_secret" },
-] as const;
+interface SealedColumn {
+  table: string;
+  column: string;
+  /** The column with the id that the ciphertext is bound to. */
+  owner: { column: string; prefix: IdPrefix };
+  contextOf(ownerId: string): string;
+}
+
+function ofEndpoint(part: Parameters<typeof sealContext>[1], column = "id") {
+  return { owner: { column, prefix: "ep" }, contextOf: (id: string) => sealContext(id, part) } as const;
+}
+
+/** A test holds this list to the schema: a column left out would be lost with the old key. */
+export const sealedColumns: SealedColumn[] = [
+  { table: "endpoint", column: "encrypted_headers", ...ofEndpoint("headers") },
+  { table: "endpoint", column: "encrypted_legacy_secret", ...ofEndpoint("legacy_secret") },
+  { table: "endpoint", column: "encrypted_tls", ...ofEndpoint("tls") },
+  { table: "endpoint_secret", column: "encrypted_secret", ...ofEndpoint("secret", "endpoint_id") },
+];
 
 /** Moves everything that is encrypted to the newest master key. It can run beside live edits, and can be repeated. */
 export async function rekey(runtime: Runtime): Promise<{ reencrypted: number }> {
@@ -27,19 +40,20 @@ export async function rekey(runtime: Runtime): Promise<{ reencrypted: number }> 
   return { reencrypted };
 }
 
-async function rekeyColumn({ db: { sql }, keyring }: Runtime, sealed: (typeof sealedColumns)[number]): Promise<number> {
+async function rekeyColumn({ db: { sql }, keyring }: Runtime, sealed: SealedColumn): Promise<number> {
   const table = sql(`webhooks.${sealed.table}`);
   const column = sql(sealed.column);
   let reencrypted = 0;
   let after: string | undefined = "0".repeat(32);
 
   while (after) {
-    const rows: { id: string; endpointId: string; ciphertext: string }[] = await sql`
-      select id, webhooks.public_id('ep', ${sql(sealed.owner)}) as endpoint_id, ${column} as ciphertext from ${table}
+    const rows: { id: string; ownerId: string; ciphertext: string }[] = await sql`
+      select id, ${column} as ciphertext, webhooks.public_id(${sealed.owner.prefix}, ${sql(sealed.owner.column)}) as owner_id
+      from ${table}
       where id > ${after}::uuid and not starts_with(${column}, ${`${keyring.keyIds[0]}.`})
       order by id limit ${batchSize}`;
-    for (const { id, endpointId, ciphertext } of rows) {
-      const context = sealContext(endpointId, sealed.part);
+    for (const { id, ownerId, ciphertext } of rows) {
+      const context = sealed.contextOf(ownerId);
       // A row at a time, which can join no deadlock, and only if no edit has replaced the value since it was read.
       const { count } = await sql`
         update ${table} set ${column} = ${keyring.encrypt(keyring.decrypt(ciphertext, context), context)}
