@@ -52,8 +52,9 @@ export function attemptErrorCode(sql: Sql): Fragment {
 /** Selects an `AttemptRow` from `attempt`. */
 export function attemptColumns(sql: Sql): Fragment {
   return sql`
-    webhooks.public_id('dlv', delivery_id) as delivery_id, tenant_id, webhooks.public_id('ep', endpoint_id) as endpoint_id,
-    number, trigger, ${attemptOutcome(sql)} as outcome, http_status, ${attemptErrorCode(sql)} as error_code, started_at,
+    webhooks.public_id('dlv', delivery_id) as delivery_id, tenant_id,
+    webhooks.public_id('ep', endpoint_id) as endpoint_id, number, trigger,
+    ${attemptOutcome(sql)} as outcome, http_status, ${attemptErrorCode(sql)} as error_code, started_at,
     duration_ms, url, address, secret_fingerprints, request_headers, response_headers, response_excerpt`;
 }
 

@@ -50,7 +50,8 @@ export const listAttempts = operation({
     // The only index on time starts with the tenant, so a list across tenants merges the newest of each.
     const rows = await sql<(AttemptRow & { position: string })[]>`
       select ${attemptColumns(sql)},
-        concat_ws(' ', (extract(epoch from started_at) * 1000000)::bigint, webhooks.public_id('dlv', delivery_id), number) as position
+        concat_ws(' ', (extract(epoch from started_at) * 1000000)::bigint,
+          webhooks.public_id('dlv', delivery_id), number) as position
       from (${tenantsInScope(sql, filter)}) as scope (id), lateral (
         select * from webhooks.delivery_attempt attempt
         where tenant_id = scope.id and ${allOf(sql, [matches(sql, filter), position && isBefore(sql, position)])}

@@ -42,7 +42,8 @@ export function runBulkBatch({ db }: Pick<Runtime, "db">): Promise<boolean> {
       work.action === "replay-events" ? await replayEvents(sql, work) : await changeDeliveries(sql, work);
     await sql`
       update webhooks.bulk_operation set
-        cursor = ${visited.at(-1) ?? work.cursor}, processed = processed + ${visited.length}, changed = changed + ${changed},
+        cursor = ${visited.at(-1) ?? work.cursor},
+        processed = processed + ${visited.length}, changed = changed + ${changed},
         status = ${isLast ? "completed" : "running"}, updated_at = webhooks.now(),
         finished_at = case when ${isLast}::boolean then webhooks.now() end
       where id = ${work.id}::uuid`;

@@ -49,7 +49,8 @@ async function readDeliveries(sql: Sql, ids: string[]): Promise<Delivery[]> {
       webhooks.public_id('evt', event_id) as event_id, event_type, webhooks.public_id('ep', endpoint_id) as endpoint_id,
       endpoint.name as endpoint_name, endpoint.url as endpoint_url, delivery.status, attempt_count, last_http_status,
       last_error_code, delivery.created_at, finished_at,
-      (select ${nextAttemptAt(sql)} from webhooks.queue where delivery_id = delivery.id) as next_attempt_at
+      case when finished_at is null
+        then (select ${nextAttemptAt(sql)} from webhooks.queue where delivery_id = delivery.id) end as next_attempt_at
     from webhooks.delivery join webhooks.endpoint on endpoint.id = delivery.endpoint_id
     where delivery.id = any (${ids}::uuid[]) order by delivery.id desc`;
   return rows.map((row) => ({

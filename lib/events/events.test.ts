@@ -10,8 +10,8 @@ import {
   recordAttempt,
   routeAll,
 } from "../testing/history.ts";
-import { createTestInstance } from "../testing/instance.ts";
-import { emit, storedDeliveries } from "../testing/traffic.ts";
+import { createTestInstance, eventually, startHookwell } from "../testing/instance.ts";
+import { addReceiver, emit, storedDeliveries, untilIdle } from "../testing/traffic.ts";
 import { eraseEvent } from "./erase.ts";
 import { getEvent, listEvents } from "./read.ts";
 import { replayEvent } from "./replay.ts";
@@ -108,4 +108,21 @@ test("erasing an event removes every copy of its data, and nothing of it is sent
   const [unrouted] = await emit(hookwell.sql);
   await hookwell.call(eraseEvent, { eventId: unrouted });
   expect(await countRows(hookwell, "outbox")).toBe(0);
+});
+
+test("a reply that comes after the erasure is not stored", async () => {
+  const hookwell = await startHookwell();
+  let answer;
+  const receiver = await addReceiver(hookwell, {
+    respond(request, response) {
+      answer = () => response.writeHead(400).end(request.body);
+    },
+  });
+  const [eventId] = await emit(hookwell.sql);
+  await eventually(() => expect(receiver.requests).toHaveLength(1));
+
+  await hookwell.call(eraseEvent, { eventId });
+  answer();
+  await untilIdle(hookwell);
+  expect((await hookwell.call(listAttempts)).data).toMatchObject([{ outcome: "interrupted", responseExcerpt: null }]);
 });

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { firstIdAt } from "../ids.ts";
 
-const timeSchema = z.iso.datetime({
-  offset: true,
-  error: "Must be a time with its offset, such as 2027-01-02T03:04:05Z.",
-});
+const timeSchema = z
+  .string()
+  .trim()
+  // The plus of an offset that was typed into a query unescaped arrives as a space.
+  .overwrite((text) => text.replace(/(?<=T[\d:.]+) (?=\d\d:\d\d$)/, "+"))
+  .check(z.iso.datetime({ offset: true, error: "Must be a time with its offset, such as 2027-01-02T03:04:05Z." }));
 
 export const timeRangeFields = {
   since: timeSchema.optional().describe("From this time on."),

@@ -68,7 +68,7 @@ export function createWebhooks({ databaseUrl = process.env.DATABASE_URL }: Webho
     if (!databaseUrl)
       throw new SetupError("To publish with no tx, give createWebhooks a databaseUrl or set DATABASE_URL.");
     // A burst of events waits for a connection for as long as it takes. The pool is small, for serverless hosts.
-    pool ??= connect(databaseUrl, { max: 5, queue_timeout: 0 }).sql;
+    pool ??= connect(databaseUrl, { max: 5, queue_timeout: 0, unref_sockets: true }).sql;
     return pool;
   }
 

@@ -29,7 +29,8 @@ export function recordAttempt({ db }, deliveries, status) {
   return transaction(db, async ({ sql }) => {
     await sql`
       with changed as (
-        update webhooks.delivery set status = ${status}, attempt_count = attempt_count + 1, last_error_code = ${errorCode},
+        update webhooks.delivery set status = ${status}, attempt_count = attempt_count + 1,
+          last_error_code = ${errorCode},
           last_http_status = ${httpStatus}, finished_at = case when ${status}::text <> 'retrying' then webhooks.now() end
         where id = any (${ids}::uuid[]) returning *)
       insert into webhooks.delivery_attempt (
