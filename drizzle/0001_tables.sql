@@ -24,7 +24,9 @@ CREATE TABLE "webhooks"."endpoint" (
 	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
 	"number" integer GENERATED ALWAYS AS IDENTITY (sequence name "webhooks"."endpoint_number_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
 	"tenant_id" text COLLATE "C" NOT NULL,
-	"url" text NOT NULL,
+	"kind" text DEFAULT 'http' NOT NULL,
+	"url" text,
+	"delete_after_idle_seconds" integer,
 	"name" text,
 	"description" text,
 	"metadata" jsonb DEFAULT '{}'::jsonb NOT NULL,
@@ -75,6 +77,8 @@ CREATE TABLE "webhooks"."subscription" (
 	"detail" text DEFAULT 'full' NOT NULL,
 	"include_fields" text[],
 	"exclude_fields" text[],
+	"lock_keys" jsonb,
+	"is_customer_owned" boolean DEFAULT false NOT NULL,
 	"active" boolean DEFAULT true NOT NULL,
 	"created_at" timestamptz DEFAULT webhooks.now() NOT NULL,
 	"updated_at" timestamptz DEFAULT webhooks.now() NOT NULL
@@ -124,9 +128,40 @@ CREATE TABLE "webhooks"."event" (
 	"idempotency_key" text COLLATE "C",
 	"ordering_key" text COLLATE "C",
 	"endpoint_id" uuid,
+	"source_id" uuid,
+	"traceparent" text,
 	"set_aside_reason" text,
 	"erased_at" timestamptz,
 	"data" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."pull_message" (
+	"delivery_id" uuid NOT NULL,
+	"number" integer NOT NULL,
+	"endpoint_id" uuid NOT NULL,
+	"tenant_id" text COLLATE "C" NOT NULL,
+	"headers" jsonb NOT NULL,
+	"body" text NOT NULL,
+	"expires_at" timestamptz NOT NULL,
+	"taken_at" timestamptz,
+	"status" smallint,
+	CONSTRAINT "pull_message_pkey" PRIMARY KEY("delivery_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."source" (
+	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
+	"kind" text NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"tenant_id" text COLLATE "C",
+	"active" boolean DEFAULT true NOT NULL,
+	"published" boolean DEFAULT false NOT NULL,
+	"readers" text[],
+	"lock_columns" text[] DEFAULT '{}' NOT NULL,
+	"config" jsonb NOT NULL,
+	"encrypted_secrets" text,
+	"created_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"updated_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"deleted_at" timestamptz
 );
 --> statement-breakpoint
 CREATE TABLE "webhooks"."rollup" (
@@ -271,6 +306,8 @@ CREATE INDEX "delivery_attempt_by_tenant" ON "webhooks"."delivery_attempt" USING
 CREATE INDEX "event_by_tenant" ON "webhooks"."event" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "event_idempotency_key" ON "webhooks"."event" USING btree ("idempotency_key","tenant_id") WHERE idempotency_key is not null;--> statement-breakpoint
 CREATE INDEX "event_by_ordering_key" ON "webhooks"."event" USING btree ("ordering_key","tenant_id","id") WHERE ordering_key is not null;--> statement-breakpoint
+CREATE INDEX "pull_message_by_endpoint" ON "webhooks"."pull_message" USING btree ("endpoint_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "source_name" ON "webhooks"."source" USING btree ("name") WHERE deleted_at is null;--> statement-breakpoint
 CREATE INDEX "rollup_by_age" ON "webhooks"."rollup" USING btree ("resolution","starts_at");--> statement-breakpoint
 CREATE INDEX "api_key_by_tenant" ON "webhooks"."api_key" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE INDEX "audit_entry_by_tenant" ON "webhooks"."audit_entry" USING btree ("tenant_id","id");--> statement-breakpoint

@@ -1,6 +1,8 @@
 import { and, eq, isNull } from "drizzle-orm";
 import type { z } from "zod";
+import { portalOperations } from "./access/portal.ts";
 import { can, type Permission, type Principal } from "./access/principal.ts";
+import { announceChange } from "./audit/announce.ts";
 import { type Database, transaction } from "./db/database.ts";
 import { driverError, isUnavailable } from "./db/errors.ts";
 import { auditEntry, tenant } from "./db/schema/tenancy.ts";
@@ -51,7 +53,10 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>({
   async function call(runtime: Runtime, principal: Principal, given: z.input<Input>) {
     if (!isAllowed(principal, definition)) {
       const needed = definition.instanceOnly ? `${permission} on the whole instance` : permission;
-      throw new Problem("forbidden", `This needs ${needed}.`);
+      throw new Problem(
+        "forbidden",
+        principal.isPortal ? "This portal session may not do that." : `This needs ${needed}.`,
+      );
     }
     const input = parseInput(definition.input, given);
     const tenantId = "tenantId" in definition.input.shape ? scopeToTenant(principal, input) : undefined;
@@ -67,7 +72,14 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>({
   return { ...definition, call };
 }
 
-export function isAllowed(principal: Principal, needs: Pick<Operation, "permission" | "instanceOnly">): boolean {
+export function isAllowed(
+  principal: Principal,
+  needs: Pick<Operation, "name" | "permission" | "instanceOnly">,
+): boolean {
+  if (principal.isPortal) {
+    const role = portalOperations[needs.name];
+    return role !== undefined && can(principal, `webhooks.${role}`);
+  }
   return can(principal, needs.permission) && !(needs.instanceOnly && principal.tenantId !== null);
 }
 
@@ -91,6 +103,7 @@ function createContext(runtime: Runtime, principal: Principal, action: string, d
     principal,
     async audit({ id, tenantId }, details = {}) {
       await db.insert(auditEntry).values({ tenantId, actor: principal.actor, action, targetId: id, details });
+      await announceChange(db.sql, { action, id, tenantId, actor: principal.actor });
     },
     atomically: (run) => transaction(runtime.db, (tx) => run(createContext(runtime, principal, action, tx))),
   };

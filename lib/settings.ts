@@ -9,6 +9,7 @@ function wholeNumber(min: number, max: number) {
 }
 
 const commaList = z.string().transform((text) => text.split(/\s*,\s*/).filter(Boolean));
+const flag = z.stringbool("must be true or false").default(false);
 const days = wholeNumber(0, 36_500);
 const port = wholeNumber(1, 65_535);
 const httpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
@@ -43,6 +44,10 @@ const environment = z.object({
   WEBHOOKS_API_RATE_LIMIT: wholeNumber(0, 1e9).default(3_000_000),
   WEBHOOKS_CORS_ORIGINS: origins.default([]),
   WEBHOOKS_MAX_ENDPOINTS_PER_TENANT: wholeNumber(1, 1e6).default(1000),
+  WEBHOOKS_STRICT_EVENT_TYPES: flag,
+  WEBHOOKS_CONFIG: z.string().optional(),
+  WEBHOOKS_INBOUND_RATE_LIMIT: wholeNumber(0, 1e9).default(3_000_000),
+  WEBHOOKS_METRICS_PER_ENDPOINT: flag,
   WEBHOOKS_WORKER_PORT: port.optional(),
   WEBHOOKS_WORKER_CONCURRENCY: wholeNumber(3, 50_000).default(3072),
   WEBHOOKS_LEASE_SECONDS: wholeNumber(2, 600).default(20),
@@ -83,6 +88,10 @@ export function readSettings(variables: Record<string, string | undefined> = pro
     apiRequestsPerMinute: env.WEBHOOKS_API_RATE_LIMIT,
     corsOrigins: env.WEBHOOKS_CORS_ORIGINS,
     maxEndpointsPerTenant: env.WEBHOOKS_MAX_ENDPOINTS_PER_TENANT,
+    strictEventTypes: env.WEBHOOKS_STRICT_EVENT_TYPES,
+    configPath: env.WEBHOOKS_CONFIG,
+    inboundRequestsPerMinute: env.WEBHOOKS_INBOUND_RATE_LIMIT,
+    metricsPerEndpoint: env.WEBHOOKS_METRICS_PER_ENDPOINT,
     workerPort: env.WEBHOOKS_WORKER_PORT,
     workerConcurrency: env.WEBHOOKS_WORKER_CONCURRENCY,
     leaseSeconds: env.WEBHOOKS_LEASE_SECONDS,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { transaction } from "../lib/db/database.ts";
+import { cleanUpAfterPulling } from "../lib/pull/clean-up.ts";
 import { lockRouting } from "../lib/queue/locks.ts";
 import { eraseDeletedTenantsBatch } from "../lib/retention/erase-tenant.ts";
 import { purgeBatch } from "../lib/retention/purge.ts";
@@ -13,6 +14,7 @@ export function cronJobs(runtime: Runtime): CronJob[] {
       schedule: "* * * * *",
       async run(signal) {
         await removeDeadJobs(runtime.db.sql);
+        await cleanUpAfterPulling(runtime);
         await stopCollectingForLongDisabled(runtime);
         await inBatches(() => eraseDeletedTenantsBatch(runtime), signal);
       },

@@ -7,6 +7,7 @@ import { foldTallies } from "../lib/stats/fold.ts";
 import { cronJobs } from "./cron.ts";
 import { connectEngine } from "./database.ts";
 import { Dispatcher } from "./deliver/dispatcher.ts";
+import { Mailbox } from "./deliver/mailbox.ts";
 import { Duty } from "./duty.ts";
 import { Jobs } from "./jobs.ts";
 import { Lease, reapLapsedWorkers } from "./lease.ts";
@@ -39,7 +40,8 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   await lease.take(sql);
 
   const router = new Router(sql);
-  const dispatcher = new Dispatcher({ runtime, sql, lease, sender, onResult: () => jobs.request(deliver) });
+  const transports = { sender, mailbox: new Mailbox(sql) };
+  const dispatcher = new Dispatcher({ runtime, sql, lease, transports, onResult: () => jobs.request(deliver) });
   const deliver = new Duty({ name: "deliver", log, step: () => dispatcher.tick(), isWaiting: () => dispatcher.isBusy });
   const route = new Duty({
     name: "route",
@@ -79,7 +81,8 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
     dispatcher.drain();
     if (dispatcher.isBusy) log.info("Finishing the requests that are under way");
     await Promise.all([jobs.stop(), watching]);
-    const cutOff = setTimeout(() => void sender.close(), shutdownGraceMs);
+    const closeTransports = () => Promise.all([sender.close(), transports.mailbox.close()]);
+    const cutOff = setTimeout(closeTransports, shutdownGraceMs);
     try {
       while (dispatcher.isBusy) if (!(await dispatcher.tick())) await sleep(20);
       await lease.giveUp(sql);
@@ -87,7 +90,7 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
       log.error({ error }, "Could not hand back the lanes; other workers will take them when the lease runs out");
     }
     clearTimeout(cutOff);
-    await Promise.all([sender.close(), sql.end({ timeout: 1 })]);
+    await Promise.all([closeTransports(), sql.end({ timeout: 1 })]);
   }
 
   let stopped: Promise<void> | undefined;

@@ -12,6 +12,8 @@ export interface Principal {
   tenantId: string | null;
   /** How the audit log names it, such as `user:ops@example.com` or `api-key:key_…`. */
   actor: string;
+  /** A customer in the portal, who may call only `portalOperations`. */
+  isPortal?: boolean;
 }
 
 export function can(principal: Pick<Principal, "role">, permission: Permission): boolean {

@@ -6,14 +6,14 @@ import { lane } from "../db/schema/work.ts";
 import { tenantIdSchema } from "../input.ts";
 import { type Context, operation } from "../operation.ts";
 import { defaultRetrySchedule } from "../policy/retry.ts";
-import { Problem } from "../problem.ts";
+import { invalidField, Problem } from "../problem.ts";
 import { addSecret, chooseSecret, returnedSecret, secretChoice } from "../secrets/add.ts";
 import { eventTypesSchema } from "../subscriptions/fields.ts";
 import { lockTenant } from "../tenants/resource.ts";
 import { sealCredentials } from "./credentials.ts";
-import { endpointSettings, plainFields, plainPartOf, targetFields } from "./fields.ts";
+import { endpointSettings, plainFields, plainPartOf } from "./fields.ts";
 import { endpointSchema, findEndpoint } from "./resource.ts";
-import { auditedTarget, checkResolvedTarget, checkTarget, explainDuplicateUrl } from "./target.ts";
+import { auditedTarget, checkNewTarget, checkResolvedTarget, explainDuplicateUrl } from "./target.ts";
 
 export const createEndpoint = operation({
   name: "endpoint.create",
@@ -23,7 +23,13 @@ export const createEndpoint = operation({
   input: z.strictObject({
     tenantId: tenantIdSchema,
     ...endpointSettings.shape,
-    url: targetFields.shape.url,
+    kind: endpointSchema.shape.kind.default("http"),
+    deleteAfterIdleSeconds: z
+      .int()
+      .min(30)
+      .max(86_400)
+      .optional()
+      .describe("Makes a pull endpoint temporary: it is deleted once nobody has pulled from it for this long."),
     retrySchedule: plainFields.shape.retrySchedule.default(defaultRetrySchedule),
     timeoutSeconds: plainFields.shape.timeoutSeconds.default(15),
     maxConcurrency: plainFields.shape.maxConcurrency.default(32),
@@ -34,7 +40,10 @@ export const createEndpoint = operation({
   async run({ principal, atomically }, input) {
     const { tenantId, eventTypes, returnSecret, retrySchedule, timeoutSeconds, maxConcurrency } = input;
     const secret = chooseSecret(principal, input);
-    const target = checkTarget(principal, input.url, input.internalAllowlist);
+    const { kind, deleteAfterIdleSeconds } = input;
+    if (deleteAfterIdleSeconds && kind !== "pull")
+      throw invalidField("deleteAfterIdleSeconds", "Only for a pull endpoint.");
+    const target = checkNewTarget(principal, kind, input);
     await checkResolvedTarget(target);
 
     return atomically(async (context) => {
@@ -49,7 +58,15 @@ export const createEndpoint = operation({
       const settings = { ...plainPartOf(input), retrySchedule, timeoutSeconds, maxConcurrency };
       await db
         .insert(endpoint)
-        .values({ id, tenantId, ...target, ...settings, ...sealCredentials(context, id, input) })
+        .values({
+          id,
+          tenantId,
+          kind,
+          deleteAfterIdleSeconds,
+          ...target,
+          ...settings,
+          ...sealCredentials(context, id, input),
+        })
         .catch(explainDuplicateUrl);
       const ref = { tenantId, endpointId: id };
       await db.insert(lane).values(ref);

@@ -8,15 +8,16 @@ import { invalidField, invalidFields } from "../problem.ts";
 import { legacyHeaderNames } from "../signing/schemes.ts";
 import type { credentialFields } from "./fields.ts";
 import { sealContext, unseal } from "./sealed.ts";
+import { originOf } from "./target.ts";
 
 type Credentials = Partial<z.output<typeof credentialFields>>;
 
 /** What an endpoint keeps after a change that gives no credentials. Those meant for one origin never go to another. */
-export function keptCredentials({ keyring }: Context, row: EndpointRow, url: string): Credentials {
+export function keptCredentials({ keyring }: Context, row: EndpointRow, url: string | null): Credentials {
   const { headers, tls, legacySecret: secret } = unseal(keyring, row);
   const { legacyScheme: scheme, legacyHeaderName: headerName } = row;
   const legacySignature = scheme && secret ? { scheme, secret, headerName } : null;
-  if (new URL(url).origin === new URL(row.url).origin) return { headers, tls, legacySignature };
+  if (originOf(url) === originOf(row.url)) return { headers, tls, legacySignature };
   return { tls: { ca: tls?.ca }, legacySignature };
 }
 

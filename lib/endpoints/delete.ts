@@ -6,6 +6,7 @@ import { endpoint, endpointSecret, subscription } from "../db/schema/endpoints.t
 import { operation } from "../operation.ts";
 import { cancelBacklogThen } from "./backlog.ts";
 import { endpointRef, nextVersion } from "./lock.ts";
+import { originOf } from "./target.ts";
 
 export const deleteEndpoint = operation({
   name: "endpoint.delete",
@@ -17,7 +18,7 @@ export const deleteEndpoint = operation({
   run: (context, ref) =>
     cancelBacklogThen(context, ref, async ({ db, audit }, row, cancelled) => {
       await retireEndpoints(db, [row.id]);
-      await audit(row, { origin: new URL(row.url).origin, cancelled });
+      await audit(row, { origin: originOf(row.url), cancelled });
       return { id: row.id };
     }),
 });

@@ -19,7 +19,8 @@ export const endpointSchema = z
   .object({
     id: z.string(),
     tenantId: z.string(),
-    url: z.string(),
+    kind: z.enum(endpoint.kind.enumValues).describe("A `pull` endpoint has no URL: its consumer asks for deliveries."),
+    url: z.string().nullable(),
     ...plainFields.shape,
     eventTypes: z.array(z.string()).describe("Those of its active subscriptions."),
     internalAllowlist: z.array(z.string()),
@@ -80,6 +81,7 @@ export function toEndpoint(selected: Selected, rules: HealthRules): Endpoint {
   return {
     id: row.id,
     tenantId: row.tenantId,
+    kind: row.kind,
     url: row.url,
     name: row.name,
     description: row.description,

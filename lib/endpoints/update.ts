@@ -29,7 +29,7 @@ export const updateEndpoint = operation({
 
       if (given.ordering && given.ordering !== row.ordering) await reorderBacklog(db.sql, row.id);
       if (url !== row.url) await restartLane(db.sql, row.id);
-      await audit(row, { fields: Object.keys(given), ...(target && auditedTarget(target)) });
+      await audit(row, { fields: Object.keys(given), ...auditedTarget(target) });
       return findEndpoint(context, ref);
     });
   },

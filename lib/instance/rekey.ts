@@ -25,6 +25,12 @@ export const sealedColumns: SealedColumn[] = [
   { table: "endpoint", column: "encrypted_legacy_secret", ...ofEndpoint("legacy_secret") },
   { table: "endpoint", column: "encrypted_tls", ...ofEndpoint("tls") },
   { table: "endpoint_secret", column: "encrypted_secret", ...ofEndpoint("secret", "endpoint_id") },
+  {
+    table: "source",
+    column: "encrypted_secrets",
+    owner: { column: "id", prefix: "src" },
+    contextOf: (id) => `${id}.secrets`,
+  },
 ];
 
 /** Moves everything that is encrypted to the newest master key. It can run beside live edits, and can be repeated. */

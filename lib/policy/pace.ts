@@ -11,6 +11,8 @@ export interface Pace {
   ramp?: number;
   /** The rate limit's log, oldest first: `count` requests started no later than `at`. */
   sends?: { at: number; count: number }[];
+  /** How many attempts a pull endpoint's consumer is waiting for, and until when. */
+  credit?: { count: number; until: number };
 }
 
 /** The log keeps this many entries a period, which bounds its size and costs at most one part in as many of the rate. */
@@ -27,7 +29,7 @@ export function throttle(pace: Pace, until: number): Pace {
 
 export function speedUp(pace: Pace, maxConcurrency: number): Pace {
   if (pace.ramp === undefined) return pace;
-  return pace.ramp + 1 < maxConcurrency ? { ...pace, ramp: pace.ramp + 1 } : { sends: pace.sends };
+  return { ...pace, ramp: pace.ramp + 1 < maxConcurrency ? pace.ramp + 1 : undefined };
 }
 
 function windowMs(rate: RateLimit): number {
@@ -45,6 +47,14 @@ export function allowance(pace: Pace, rate: RateLimit | null, now: number): { co
   const count = Math.max(rate.limit - recent.reduce((sum, entry) => sum + entry.count, 0), 0);
   const [oldest] = recent;
   return { count, nextAt: count === 0 && oldest ? oldest.at + windowMs(rate) : now };
+}
+
+export function creditLeft({ credit }: Pace, now: number): number {
+  return credit && credit.until > now ? credit.count : 0;
+}
+
+export function spendCredit(pace: Pace, count: number): Pace {
+  return pace.credit ? { ...pace, credit: { ...pace.credit, count: pace.credit.count - count } } : pace;
 }
 
 export function logSends(pace: Pace, rate: RateLimit | null, count: number, now: number): Pace {

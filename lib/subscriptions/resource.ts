@@ -12,7 +12,7 @@ export const subscriptionSchema = z
     tenantId: z.string(),
     endpointId: z.string(),
     endpointName: z.string().nullable(),
-    endpointUrl: z.string(),
+    endpointUrl: z.string().nullable(),
     eventTypes: z.array(z.string()),
     filter: rawJsonSchema.nullable(),
     detail: z.enum(subscription.detail.enumValues),

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool, Sql } from "../../lib/db/database.ts";
-import type { Sender } from "../../lib/egress/sender.ts";
 import type { Runtime } from "../../lib/runtime.ts";
 import type { Lease } from "../lease.ts";
 import { Balancer } from "./balancer.ts";
 import { EndpointCache } from "./endpoints.ts";
 import { HeldLane } from "./held-lane.ts";
 import { Pump } from "./pump.ts";
+import type { Transports } from "./request.ts";
 import { Slots } from "./slots.ts";
 import { lockLanes, ownLanes, readInstance, wakeOwnLanes } from "./sql/lanes.ts";
 import { recordAndClaim } from "./tick.ts";
@@ -19,7 +19,7 @@ interface DispatcherOptions {
   runtime: Runtime;
   sql: Pool;
   lease: Lease;
-  sender: Sender;
+  transports: Transports;
   /** A request has ended, so a tick is needed. */
   onResult(): void;
 }
@@ -39,9 +39,9 @@ export class Dispatcher {
   #isDraining = false;
 
   constructor(private readonly options: DispatcherOptions) {
-    const { runtime, sender, lease, onResult } = options;
+    const { runtime, transports, lease, onResult } = options;
     this.#leaseId = lease.id;
-    this.#endpoints = new EndpointCache(runtime, sender);
+    this.#endpoints = new EndpointCache(runtime, transports);
     this.#pump = new Pump({
       mayStart: () => lease.isValid() && lease.id === this.#leaseId && !this.#isDraining,
       onFinish: onResult,

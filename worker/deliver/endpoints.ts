@@ -1,10 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Sql } from "../../lib/db/database.ts";
 import type { EndpointRow } from "../../lib/db/schema/endpoints.ts";
-import type { Sender } from "../../lib/egress/sender.ts";
 import { unseal } from "../../lib/endpoints/sealed.ts";
 import type { Runtime } from "../../lib/runtime.ts";
-import { createRequester, type Requester } from "./request.ts";
+import { createRequester, type Requester, type Transports } from "./request.ts";
 import { openSecrets, type StoredSecret } from "./secrets.ts";
 
 const cachedEndpoints = 20_000;
@@ -14,7 +13,7 @@ export const retrySecretsAfterMs = 30_000;
 
 type Policy = Pick<
   EndpointRow,
-  "id" | "tenantId" | "version" | "status" | "retrySchedule" | "maxConcurrency" | "rateLimit" | "ordering"
+  "id" | "tenantId" | "version" | "kind" | "status" | "retrySchedule" | "maxConcurrency" | "rateLimit" | "ordering"
 >;
 
 export interface SendingEndpoint extends Policy {
@@ -33,7 +32,7 @@ export class EndpointCache {
 
   constructor(
     private readonly runtime: Pick<Runtime, "keyring" | "log">,
-    private readonly sender: Sender,
+    private readonly transports: Transports,
   ) {}
 
   async current(sql: Sql, lanes: readonly { endpointId: string; version: number }[], now: number) {
@@ -53,12 +52,12 @@ export class EndpointCache {
   }
 
   #prepare(stored: StoredEndpoint, now: number): SendingEndpoint {
-    const { id, tenantId, version, status, retrySchedule, maxConcurrency, rateLimit, ordering } = stored;
+    const { id, tenantId, version, kind, status, retrySchedule, maxConcurrency, rateLimit, ordering } = stored;
     const isDeleted = stored.deletedAt !== null;
     const requester = isDeleted ? null : this.#createRequester(stored);
     const expiries = stored.secrets.flatMap(({ expiresAt }) => expiresAt ?? []);
     const validUntil = requester ? Math.min(...expiries) : now + retrySecretsAfterMs;
-    const policy = { id, tenantId, version, status, retrySchedule, maxConcurrency, rateLimit, ordering };
+    const policy = { id, tenantId, version, kind, status, retrySchedule, maxConcurrency, rateLimit, ordering };
     return { ...policy, isDeleted, requester, validUntil };
   }
 
@@ -66,7 +65,8 @@ export class EndpointCache {
     const { keyring, log } = this.runtime;
     try {
       const secrets = openSecrets(keyring, stored.id, stored.secrets);
-      if (secrets.length > 0) return createRequester(this.sender, { ...stored, ...unseal(keyring, stored), secrets });
+      if (secrets.length > 0)
+        return createRequester(this.transports, { ...stored, ...unseal(keyring, stored), secrets });
       log.error({ endpointId: stored.id }, "The endpoint has no usable secret, so its deliveries wait");
     } catch (error) {
       log.error({ error, endpointId: stored.id }, "The endpoint's secrets cannot be read, so its deliveries wait");

@@ -1,5 +1,5 @@
 import { type HealthRules, holdsDeliveries, probeTimes, type Streak } from "../../lib/policy/health.ts";
-import { allowance, type Pace } from "../../lib/policy/pace.ts";
+import { allowance, creditLeft, type Pace } from "../../lib/policy/pace.ts";
 import type { SendingEndpoint } from "./endpoints.ts";
 
 export const never = Number.POSITIVE_INFINITY;
@@ -14,12 +14,12 @@ export interface Gate {
   /** If no untried delivery is waiting, the time for a probe with any other. */
   anyProbeAt: number;
   concurrency: number;
-  /** How many more requests the rate limit allows now. */
+  /** How many more requests the rate limit, and a pull endpoint's consumer, allow now. */
   allowed: number;
 }
 
 export interface GateInput {
-  endpoint: Pick<SendingEndpoint, "status" | "ordering" | "maxConcurrency" | "rateLimit">;
+  endpoint: Pick<SendingEndpoint, "kind" | "status" | "ordering" | "maxConcurrency" | "rateLimit">;
   streak: Streak | null;
   pace: Pace;
   /** Nothing at all may go before this time. */
@@ -27,8 +27,10 @@ export interface GateInput {
 }
 
 export function gateOf({ endpoint, streak, pace, shutUntil }: GateInput, rules: HealthRules, now: number): Gate {
-  const { count: allowed, nextAt } = allowance(pace, endpoint.rateLimit, now);
-  const manualAt = Math.max(nextAt, shutUntil);
+  const rate = allowance(pace, endpoint.rateLimit, now);
+  const credit = endpoint.kind === "pull" ? creditLeft(pace, now) : Number.POSITIVE_INFINITY;
+  const allowed = Math.min(rate.count, credit);
+  const manualAt = credit > 0 ? Math.max(rate.nextAt, shutUntil) : never;
   const regularAt = endpoint.status === "active" ? Math.max(manualAt, pace.notBefore ?? 0) : never;
   const concurrency = endpoint.ordering === "endpoint" ? 1 : Math.min(endpoint.maxConcurrency, pace.ramp ?? never);
   const gate = { manualAt, regularAt, probes: null, anyProbeAt: never, concurrency, allowed };

@@ -7,19 +7,25 @@ import { legacyHeaders } from "../../lib/signing/schemes.ts";
 import { fingerprint } from "../../lib/signing/secret.ts";
 import { createSigner } from "../../lib/signing/sign.ts";
 import { version } from "../../lib/version.ts";
+import type { Mailbox } from "./mailbox.ts";
 import type { Claim } from "./sql/claim.ts";
 
 export interface Result {
   claim: Claim;
   exchange: Exchange;
   /** Null for an attempt that another worker made, or may have. */
-  request: { url: string; secretFingerprints: string; headers: string } | null;
+  request: { url: string | null; secretFingerprints: string; headers: string } | null;
   /** By `performance.now()`. */
   finishedAt: number;
 }
 
 /** Signs and sends one attempt. Never rejects. */
 export type Requester = (claim: Claim) => Promise<Result>;
+
+export interface Transports {
+  sender: Sender;
+  mailbox: Mailbox;
+}
 
 type OpenedEndpoint = Omit<EndpointRow, "secrets"> & ReturnType<typeof unseal> & { secrets: string[] };
 type Header = [name: string, value: string];
@@ -28,16 +34,10 @@ const shownLines = (headers: Header[]) => headers.map(([name, value]) => `\n${na
 const maskedLines = (headers: Header[]) => shownLines(headers.map(([name]) => [name, "[hidden]"]));
 
 /** Does once whatever is the same for every request to this version of the endpoint. */
-export function createRequester(sender: Sender, endpoint: OpenedEndpoint): Requester {
+export function createRequester(transports: Transports, endpoint: OpenedEndpoint): Requester {
   const { url, legacyScheme, legacySecret } = endpoint;
   const custom = Object.entries(endpoint.headers);
-  const target = sender.target({
-    url,
-    allowlist: endpoint.internalAllowlist,
-    tls: endpoint.tls,
-    timeoutMs: endpoint.timeoutSeconds * 1000,
-    secrets: [...custom.map(([, value]) => value), ...endpoint.secrets, ...(legacySecret ? [legacySecret] : [])],
-  });
+  const send = transportTo(endpoint, transports);
   const sign = createSigner(endpoint.secrets);
   const secretFingerprints = endpoint.secrets.map(fingerprint).join(" ");
   const legacy =
@@ -73,9 +73,26 @@ export function createRequester(sender: Sender, endpoint: OpenedEndpoint): Reque
       lines += maskedLines(added);
     }
 
-    const exchange = await sender.send(target, { headers, body, freshConnection: claim.needsFreshConnection });
+    const exchange = await send(claim, headers, body);
     return { claim, exchange, request: { url, secretFingerprints, headers: lines }, finishedAt: performance.now() };
   };
+}
+
+function transportTo(endpoint: OpenedEndpoint, { sender, mailbox }: Transports) {
+  const { url, internalAllowlist: allowlist, tls, headers: custom, secrets, legacySecret } = endpoint;
+  const target =
+    url !== null &&
+    sender.target({
+      url,
+      allowlist,
+      tls,
+      timeoutMs: endpoint.timeoutSeconds * 1000,
+      secrets: [...Object.values(custom), ...secrets, ...(legacySecret ? [legacySecret] : [])],
+    });
+  return (claim: Claim, headers: string[], body: Buffer) =>
+    target
+      ? sender.send(target, { headers, body, freshConnection: claim.needsFreshConnection })
+      : mailbox.send(endpoint, claim, headers, body.toString());
 }
 
 /** The result of an attempt that was claimed before, and whose outcome nobody recorded. */

@@ -1,5 +1,5 @@
 import type { HealthRules } from "../../lib/policy/health.ts";
-import { correctLastSend, logSends } from "../../lib/policy/pace.ts";
+import { correctLastSend, logSends, spendCredit } from "../../lib/policy/pace.ts";
 import { retrySecretsAfterMs } from "./endpoints.ts";
 import { type Gate, gateOf, never } from "./gate.ts";
 import { claimLifetimeMs, type HeldLane } from "./held-lane.ts";
@@ -73,7 +73,12 @@ export class Visit {
     const { now } = this.moment;
     const { streak } = this.settlement;
     const gate = this.#gate;
-    const pace = logSends(this.settlement.pace, lane.endpoint.rateLimit, claimed.length, now);
+    const pace = logSends(
+      spendCredit(this.settlement.pace, claimed.length),
+      lane.endpoint.rateLimit,
+      claimed.length,
+      now,
+    );
     const claims = [...lane.claims, ...claimed];
     const isHeld = claims.length > 0;
     const isProbing = claims.some((claim) => claim.trigger === "probe");

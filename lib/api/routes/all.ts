@@ -3,8 +3,11 @@ import { apiKeyRoutes } from "./api-keys.ts";
 import { consoleRoutes } from "./console.ts";
 import { deliveryRoutes } from "./deliveries.ts";
 import { endpointRoutes } from "./endpoints.ts";
+import { eventTypeRoutes } from "./event-types.ts";
 import { eventRoutes } from "./events.ts";
+import { ingestRoutes } from "./ingest.ts";
 import { instanceRoutes } from "./instance.ts";
+import { sourceRoutes } from "./sources.ts";
 import { subscriptionRoutes } from "./subscriptions.ts";
 import { tenantRoutes } from "./tenants.ts";
 
@@ -13,6 +16,9 @@ export const allRoutes: Route[] = [
   ...deliveryRoutes,
   ...endpointRoutes,
   ...subscriptionRoutes,
+  ...eventTypeRoutes,
+  ...sourceRoutes,
+  ...ingestRoutes,
   ...tenantRoutes,
   ...apiKeyRoutes,
   ...instanceRoutes,

@@ -3,6 +3,8 @@ import { deleteEndpoint } from "../../endpoints/delete.ts";
 import { pauseEndpoint, resumeEndpoint } from "../../endpoints/pause.ts";
 import { getEndpoint, listEndpoints } from "../../endpoints/read.ts";
 import { updateEndpoint } from "../../endpoints/update.ts";
+import { acknowledgeDeliveries } from "../../pull/acknowledge.ts";
+import { pullDeliveries } from "../../pull/pull.ts";
 import { listSecrets, revealSecret } from "../../secrets/read.ts";
 import { revokeSecret } from "../../secrets/revoke.ts";
 import { rotateSecret } from "../../secrets/rotate.ts";
@@ -20,6 +22,8 @@ export const endpointRoutes = [
   route("delete", endpoint, deleteEndpoint, { status: 204 }),
   route("post", `${endpoint}/pause`, pauseEndpoint),
   route("post", `${endpoint}/resume`, resumeEndpoint),
+  route("post", `${endpoint}/pull`, pullDeliveries),
+  route("post", `${endpoint}/acknowledge`, acknowledgeDeliveries),
   route("post", `${endpoint}/rotate-secret`, rotateSecret),
   route("get", `${endpoint}/secrets`, listSecrets),
   route("post", `${endpoint}/secrets/{secretId}/reveal`, revealSecret),

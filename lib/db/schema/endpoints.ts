@@ -15,7 +15,13 @@ export const endpoint = webhooks.table(
     tenantId: identifier()
       .notNull()
       .references(() => tenant.id),
-    url: text().notNull(),
+    kind: text({ enum: ["http", "pull"] })
+      .notNull()
+      .default("http"),
+    /** Null for a pull endpoint. */
+    url: text(),
+    /** A temporary pull endpoint is deleted once nobody has pulled from it for this long. */
+    deleteAfterIdleSeconds: integer(),
     name: text(),
     description: text(),
     metadata: document<Record<string, string>>().notNull().default({}),
@@ -96,6 +102,10 @@ export const subscription = webhooks.table(
       .default("full"),
     includeFields: text().array(),
     excludeFields: text().array(),
+    /** By column, the values that open a watched table's record locks. */
+    lockKeys: document<Record<string, string[]>>(),
+    /** Made or last shaped through the portal, so a customer may loosen it again. */
+    isCustomerOwned: boolean().notNull().default(false),
     active: boolean().notNull().default(true),
     createdAt: createdAt(),
     updatedAt: createdAt(),

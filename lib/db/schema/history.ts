@@ -17,6 +17,10 @@ export const event = webhooks.table(
     orderingKey: identifier(),
     /** Set when the event is for this endpoint alone. */
     endpointId: id("ep"),
+    /** Set when a watched table, a broker or an inbound URL made the event. */
+    sourceId: id("src"),
+    /** The publisher's W3C trace context. */
+    traceparent: text(),
     /** Why routing could not handle the event. */
     setAsideReason: text(),
     erasedAt: instant(),

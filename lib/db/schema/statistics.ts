@@ -15,7 +15,7 @@ export const rollup = webhooks.table(
   {
     /** See `scopeKey`. */
     scope: identifier().notNull(),
-    resolution: text({ enum: ["minute", "hour"] }).notNull(),
+    resolution: text({ enum: ["minute", "hour", "total"] }).notNull(),
     startsAt: instant().notNull(),
     tenantId: identifier(),
     counters: document<Counters>().notNull(),
