@@ -39,7 +39,7 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   const lease = new Lease(settings.leaseSeconds);
   await lease.take(sql);
 
-  const router = new Router(sql);
+  const router = new Router(runtime, sql);
   const transports = { sender, mailbox: new Mailbox(sql) };
   const dispatcher = new Dispatcher({ runtime, sql, lease, transports, onResult: () => jobs.request(deliver) });
   const deliver = new Duty({ name: "deliver", log, step: () => dispatcher.tick(), isWaiting: () => dispatcher.isBusy });

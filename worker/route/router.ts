@@ -3,6 +3,7 @@ import type { Pool, Sql } from "../../lib/db/database.ts";
 import { enqueue } from "../../lib/queue/enqueue.ts";
 import { planDeliveries } from "../../lib/routing/plan.ts";
 import { loadRoutingTables, type RoutingTable } from "../../lib/routing/table.ts";
+import type { Runtime } from "../../lib/runtime.ts";
 import { createMissingTenants, lockWaitingTenants, setAside, takeEvents, type WaitingTenant } from "./sql.ts";
 
 /** A batch this size takes some tens of milliseconds, which is how long one tenant's burst can delay another's event. */
@@ -22,7 +23,7 @@ export class Router {
   readonly #tables = new LRUCache<string, CachedTable>({ max: cachedTenants });
   #lastTenant = "";
 
-  constructor(sql: Pool) {
+  constructor(_runtime: Runtime, sql: Pool) {
     this.#sql = sql;
   }
 
