@@ -4,7 +4,6 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { type ReactNode, useState } from "react";
 import { Toaster } from "sonner";
-import { DialogHost } from "./ui/dialog.tsx";
 import { useHydrated } from "./ui/hooks.ts";
 
 const toastStyle = { background: "var(--color-raised)", borderColor: "var(--color-line)", color: "var(--color-ink)" };
@@ -14,9 +13,7 @@ export function Providers({ children }: { children: ReactNode }) {
   return (
     <QueryClientProvider client={queryClient}>
       <NuqsAdapter>
-        <div data-hydrated={useHydrated()}>
-          <DialogHost>{children}</DialogHost>
-        </div>
+        <div data-hydrated={useHydrated()}>{children}</div>
         <Toaster theme="system" toastOptions={{ className: "font-sans", style: toastStyle }} />
       </NuqsAdapter>
     </QueryClientProvider>

@@ -94,6 +94,7 @@ CREATE TABLE "webhooks"."delivery" (
 	"last_http_status" smallint,
 	"tenant_id" text COLLATE "C" NOT NULL,
 	"event_type" text COLLATE "C" NOT NULL,
+	"event_version" text,
 	"status" text DEFAULT 'pending' NOT NULL,
 	"trouble" text COLLATE "C" GENERATED ALWAYS AS (nullif(nullif(status, 'pending'), 'delivered')) STORED,
 	"last_error_code" text,

@@ -2,7 +2,8 @@
 -- which would cut the commit rate of the caller's transaction. Returns null when the idempotency key is taken.
 create function webhooks.append_event(
   tenant text, type text, data text,
-  idempotency_key text default null, ordering_key text default null, endpoint uuid default null
+  idempotency_key text default null, ordering_key text default null, endpoint uuid default null,
+  source uuid default null, traceparent text default null
 ) returns uuid
 language plpgsql as $$
 #variable_conflict use_variable
@@ -11,11 +12,12 @@ declare
   id uuid := webhooks.new_id(published_at);
 begin
   if idempotency_key is null then
-    insert into webhooks.event (id, created_at, tenant_id, type, data, ordering_key, endpoint_id)
-    values (id, published_at, tenant, type, data, ordering_key, endpoint);
+    insert into webhooks.event (id, created_at, tenant_id, type, data, ordering_key, endpoint_id, source_id, traceparent)
+    values (id, published_at, tenant, type, data, ordering_key, endpoint, source, traceparent);
   else
-    insert into webhooks.event (id, created_at, tenant_id, type, data, idempotency_key, ordering_key, endpoint_id)
-    values (id, published_at, tenant, type, data, idempotency_key, ordering_key, endpoint)
+    insert into webhooks.event (
+      id, created_at, tenant_id, type, data, idempotency_key, ordering_key, endpoint_id, source_id, traceparent)
+    values (id, published_at, tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent)
     on conflict do nothing;
     if not found then
       return null;
@@ -30,6 +32,7 @@ end $$;
 -- endpoint_not_found.
 create function webhooks.publish(
   tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid,
+  source uuid default null, traceparent text default null,
   out id text, out outcome text
 )
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -50,7 +53,7 @@ begin
 
   -- Goes round again only if retention removes the key's event between the two statements.
   while outcome is null loop
-    event_id := webhooks.append_event(tenant, type, data, idempotency_key, ordering_key, endpoint);
+    event_id := webhooks.append_event(tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent);
     if event_id is not null then
       outcome := 'created';
     else
@@ -69,7 +72,8 @@ end $$;
 -- The REST door: publishes in the order given, and creates tenants, so that the caller's next request finds them. It gives
 -- up quickly on a key that an open transaction holds, since other requests share the statement.
 create function webhooks.publish_each(
-  tenants text[], types text[], payloads text[], idempotency_keys text[], ordering_keys text[], endpoints uuid[]
+  tenants text[], types text[], payloads text[], idempotency_keys text[], ordering_keys text[], endpoints uuid[],
+  sources uuid[], traceparents text[]
 ) returns table (id text, outcome text)
 language plpgsql set lock_timeout = '100ms' as $$
 #variable_conflict use_column
@@ -77,9 +81,10 @@ begin
   return query
   with published as materialized (
     select given.place, given.tenant, result.id, result.outcome
-    from unnest(tenants, types, payloads, idempotency_keys, ordering_keys, endpoints) with ordinality
-      as given (tenant, type, data, idempotency_key, ordering_key, endpoint, place),
-      webhooks.publish(given.tenant, given.type, given.data, given.idempotency_key, given.ordering_key, given.endpoint) result
+    from unnest(tenants, types, payloads, idempotency_keys, ordering_keys, endpoints, sources, traceparents) with ordinality
+      as given (tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent, place),
+      webhooks.publish(given.tenant, given.type, given.data, given.idempotency_key, given.ordering_key, given.endpoint,
+        given.source, given.traceparent) result
   ), new_tenants as (
     -- "on conflict" alone would wait for whoever is updating a tenant's row.
     insert into webhooks.tenant (id)

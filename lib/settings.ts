@@ -13,7 +13,8 @@ const flag = z.stringbool("must be true or false").default(false);
 const days = wholeNumber(0, 36_500);
 const port = wholeNumber(1, 65_535);
 const httpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
-const origins = commaList.pipe(z.array(z.literal("*").or(httpUrl.transform((url) => new URL(url).origin))));
+const origin = httpUrl.transform((url) => new URL(url).origin);
+const origins = commaList.pipe(z.array(z.literal("*").or(origin)));
 const databaseUrl = z
   .string({ error: "is required, such as postgres://user:password@host:5432/database" })
   .regex(/^postgres(ql)?:\/\//, "must start with postgres:// or postgresql://");
@@ -44,6 +45,15 @@ const environment = z.object({
   WEBHOOKS_API_RATE_LIMIT: wholeNumber(0, 1e9).default(3_000_000),
   WEBHOOKS_CORS_ORIGINS: origins.default([]),
   WEBHOOKS_MAX_ENDPOINTS_PER_TENANT: wholeNumber(1, 1e6).default(1000),
+  WEBHOOKS_PORTAL_NAME: z.string().default("Webhooks"),
+  WEBHOOKS_PORTAL_LOGO_URL: httpUrl.optional(),
+  WEBHOOKS_PORTAL_ACCENT: z
+    .string()
+    .regex(/^#[\da-f]{6}$/i, "must be a colour such as #4f46e5; in .env, put it in quotes")
+    .optional(),
+  WEBHOOKS_PORTAL_FRAME_ORIGINS: commaList.pipe(z.array(origin)).default([]),
+  WEBHOOKS_PORTAL_MAX_ENDPOINTS: wholeNumber(1, 1e6).default(20),
+  WEBHOOKS_PORTAL_TESTS_PER_HOUR: wholeNumber(1, 1e6).default(60),
   WEBHOOKS_STRICT_EVENT_TYPES: flag,
   WEBHOOKS_CONFIG: z.string().optional(),
   WEBHOOKS_INBOUND_RATE_LIMIT: wholeNumber(0, 1e9).default(3_000_000),
@@ -88,6 +98,14 @@ export function readSettings(variables: Record<string, string | undefined> = pro
     apiRequestsPerMinute: env.WEBHOOKS_API_RATE_LIMIT,
     corsOrigins: env.WEBHOOKS_CORS_ORIGINS,
     maxEndpointsPerTenant: env.WEBHOOKS_MAX_ENDPOINTS_PER_TENANT,
+    portal: {
+      name: env.WEBHOOKS_PORTAL_NAME,
+      logoUrl: env.WEBHOOKS_PORTAL_LOGO_URL,
+      accent: env.WEBHOOKS_PORTAL_ACCENT,
+      frameOrigins: env.WEBHOOKS_PORTAL_FRAME_ORIGINS,
+      maxEndpoints: env.WEBHOOKS_PORTAL_MAX_ENDPOINTS,
+      testsPerHour: env.WEBHOOKS_PORTAL_TESTS_PER_HOUR,
+    },
     strictEventTypes: env.WEBHOOKS_STRICT_EVENT_TYPES,
     configPath: env.WEBHOOKS_CONFIG,
     inboundRequestsPerMinute: env.WEBHOOKS_INBOUND_RATE_LIMIT,

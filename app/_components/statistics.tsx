@@ -43,6 +43,9 @@ export function Charts({ stats, linkTo }: ChartsProps) {
 
 const causesShown = 5;
 
+/** With more causes than this the card has no room for their explanations, which then show on hover. */
+const causesExplained = 2;
+
 function Causes({ stats: { failures, totals, since }, linkTo }: ChartsProps) {
   if (failures.length === 0) {
     return (
@@ -70,6 +73,9 @@ function Causes({ stats: { failures, totals, since }, linkTo }: ChartsProps) {
               style={{ width: `${(100 * count) / totals.failed}%` }}
             />
           </div>
+          {failures.length <= causesExplained && (
+            <p className="my-1.5 text-muted text-xs">{explainFailure(cause.errorCode, cause.httpStatus)}</p>
+          )}
         </li>
       ))}
       {others > 0 && <li className="px-4 py-1 text-muted text-xs">And {formatCount(others)} from other causes</li>}

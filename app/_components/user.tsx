@@ -10,7 +10,7 @@ export function UserProvider({ user, children }: { user: SignedInUser; children:
   return <CurrentUser value={user}>{children}</CurrentUser>;
 }
 
-/** For hiding the controls that a role lacks; the server refuses them anyway. Dialogs are outside its reach. */
+/** For hiding the controls that a role lacks; the server refuses them anyway. */
 export function useUser(): SignedInUser {
   const user = use(CurrentUser);
   if (!user) throw new Error("useUser works only inside the console's layout.");

@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import { Logo } from "@/components/logo.tsx";
-import { Button } from "@/components/ui/button.tsx";
 import { Code } from "@/components/ui/code.tsx";
 import { Field, Input } from "@/components/ui/field.tsx";
 import { Form, SubmitButton } from "@/components/ui/form.tsx";
@@ -38,7 +37,7 @@ export default async function SignInPage(props: PageProps) {
         {oidc && (
           <>
             <form action={signInWithOidc.bind(null, next)} className="grid">
-              <Button type="submit">Continue with {oidc.name}</Button>
+              <SubmitButton variant="secondary">Continue with {oidc.name}</SubmitButton>
             </form>
             <p className="flex items-center gap-3 text-muted text-xs before:flex-1 before:border-line before:border-t after:flex-1 after:border-line after:border-t">
               or

@@ -50,7 +50,7 @@ export function ActionDialog<Data>(props: ActionDialogProps<Data>) {
           <Form action={action} onDone={finish}>
             {children}
             <Buttons>
-              <Button onClick={close}>Back</Button>
+              <Button onClick={close}>{confirm.startsWith("Cancel") ? "Go back" : "Cancel"}</Button>
               <SubmitButton variant={destructive ? "danger" : "primary"}>{confirm}</SubmitButton>
             </Buttons>
           </Form>

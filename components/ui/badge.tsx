@@ -5,7 +5,7 @@ export const tones = {
   neutral: "bg-hover text-muted",
   accent: "bg-link/10 text-link",
   good: "bg-good/10 text-good",
-  warn: "bg-warn/10 text-warn",
+  warn: "bg-warn-tint text-warn",
   bad: "bg-bad/10 text-bad",
 };
 
@@ -15,7 +15,7 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: R
   return (
     <span
       className={clsx(
-        "inline-flex min-h-5 max-w-full shrink-0 items-center gap-1.5 rounded px-1.5 font-medium text-xs",
+        "inline-flex max-w-full shrink-0 items-baseline gap-1.5 rounded px-1.5 font-medium text-xs/5",
         tones[tone],
       )}
     >
@@ -51,7 +51,7 @@ export function Status({ of }: { of: StatusName }) {
   const [word, tone] = statuses[of];
   return (
     <Badge tone={tone}>
-      <span aria-hidden className="size-1.5 rounded-full bg-current" />
+      <span aria-hidden className="size-1.5 self-center rounded-full bg-current" />
       <span className="whitespace-nowrap">{word}</span>
     </Badge>
   );

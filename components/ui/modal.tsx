@@ -26,6 +26,12 @@ function focusedControl(): Element | null {
   return buttonId ? document.getElementById(buttonId) : document.activeElement;
 }
 
+/** A side panel is there to be read from the top, so no control in it takes the focus. */
+function focusPanel(event: Event) {
+  event.preventDefault();
+  if (event.target instanceof HTMLElement) event.target.focus({ preventScroll: true });
+}
+
 /** Open while it is rendered. Its overlay scrolls in place of the page, so nothing inside needs to. */
 export function Modal({ placement, onClose, children }: ModalProps) {
   const [opener] = useState(() => (typeof document === "undefined" ? null : focusedControl()));
@@ -35,6 +41,7 @@ export function Modal({ placement, onClose, children }: ModalProps) {
         <Dialog.Overlay data-overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim">
           <Dialog.Content
             aria-describedby={undefined}
+            onOpenAutoFocus={placement === "right" ? focusPanel : undefined}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={clsx("relative shadow-float outline-none", placements[placement])}
           >

@@ -11,7 +11,8 @@ export async function insertEvents(sql: Sql, events: readonly NewEvent[]): Promi
     select id, outcome from webhooks.publish_each(
       ${column((event) => event.tenantId)}::text[], ${column((event) => event.type)}::text[],
       ${column((event) => event.data.text)}::text[], ${column((event) => event.idempotencyKey)}::text[],
-      ${column((event) => event.orderingKey)}::text[], ${column((event) => event.endpointId)}::uuid[])`;
+      ${column((event) => event.orderingKey)}::text[], ${column((event) => event.endpointId)}::uuid[],
+      ${column((event) => event.sourceId)}::uuid[], ${column((event) => event.traceparent)}::text[])`;
 }
 
 /** A lock timeout and a deadlock. Both leave nothing behind. */

@@ -19,7 +19,11 @@ export const newEventFields = {
   endpointId: idSchema("ep").nullish().describe("Sends the event to this endpoint alone, with no subscription."),
 };
 
-export type NewEvent = z.output<z.ZodObject<typeof newEventFields>> & { tenantId: string };
+export type NewEvent = z.output<z.ZodObject<typeof newEventFields>> & {
+  tenantId: string;
+  sourceId?: string;
+  traceparent?: string | null;
+};
 
 /** Returns the size of the data in bytes. */
 export function checkDataLimits(data: string, path = "data"): number {

@@ -5,7 +5,15 @@ import { operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
 import { insertEvents, retryWhileBlocked } from "./insert.ts";
 import { PublishMerger } from "./merger.ts";
-import { checkDataLimits, mebibyte, newEventFields, receiptSchema, toReceipt } from "./new-event.ts";
+import {
+  checkDataLimits,
+  mebibyte,
+  type NewEvent,
+  newEventFields,
+  type Outcome,
+  receiptSchema,
+  toReceipt,
+} from "./new-event.ts";
 
 // Publishing writes no audit row: the event is its own record.
 
@@ -17,6 +25,11 @@ function mergerOf(sql: Sql): PublishMerger {
   const merger = mergers.get(sql) ?? new PublishMerger(sql);
   mergers.set(sql, merger);
   return merger;
+}
+
+/** The door of inbound URLs and brokers, which have checked the event's fields. Resolves after the commit. */
+export function publishFromSource(sql: Sql, event: NewEvent & { sourceId: string }): Promise<Outcome> {
+  return mergerOf(sql).publish(event, checkDataLimits(event.data.text));
 }
 
 export const publishEvent = operation({

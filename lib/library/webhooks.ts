@@ -1,11 +1,9 @@
-import { sql } from "drizzle-orm";
-import { z } from "zod";
 import { connect, type Pool } from "../db/database.ts";
-import { checkDataLimits, newEventFields, type Outcome, type Receipt, toReceipt } from "../events/new-event.ts";
-import { idSchema } from "../ids.ts";
-import { parseInput, tenantIdSchema } from "../input.ts";
+import type { Receipt } from "../events/new-event.ts";
+import { parseInput } from "../input.ts";
 import { SetupError } from "../problem.ts";
-import { selectValues, type Transaction } from "./transaction.ts";
+import { deliverSchema, fireSchema, publish } from "./publish.ts";
+import type { Transaction } from "./transaction.ts";
 
 export interface WebhooksOptions {
   /** For events that are published with no `tx`. By default, `DATABASE_URL`. */
@@ -45,16 +43,6 @@ export interface Webhooks {
   close(): Promise<void>;
 }
 
-const fireSchema = z.strictObject({
-  type: newEventFields.type,
-  data: newEventFields.data,
-  tenant: z.string("Must be a tenant's id. Leave the option out to mean the default tenant.").pipe(tenantIdSchema),
-  idempotencyKey: newEventFields.idempotencyKey,
-  orderingKey: newEventFields.orderingKey,
-});
-
-const deliverSchema = fireSchema.extend({ endpointId: idSchema("ep") });
-
 /**
  * Opens no connection until an event is published outside a transaction.
  *
@@ -85,18 +73,4 @@ export function createWebhooks({ databaseUrl = process.env.DATABASE_URL }: Webho
       await open?.end();
     },
   };
-}
-
-type Fields = z.output<typeof fireSchema> & { endpointId?: string };
-
-async function publish(tx: Transaction, fields: Fields): Promise<Receipt> {
-  const { tenant, type, data, idempotencyKey = null, orderingKey = null, endpointId } = fields;
-  checkDataLimits(data.text);
-  const [id, outcome] = await selectValues(
-    tx,
-    sql`select id, outcome from webhooks.publish(
-      ${tenant}::text, ${type}::text, ${data.text}::text, ${idempotencyKey}::text, ${orderingKey}::text,
-      ${endpointId?.slice("ep_".length) ?? null}::uuid)`,
-  );
-  return toReceipt({ id, outcome } as Outcome);
 }

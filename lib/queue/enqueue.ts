@@ -8,6 +8,7 @@ export interface NewDelivery {
   endpointId: string;
   eventId: string;
   eventType: string;
+  eventVersion?: string | null;
   /** From `queueKey`. */
   orderingKey: string | null;
   /** Null for the event's plain envelope. */
@@ -21,7 +22,7 @@ export interface NewDelivery {
  */
 export async function enqueue(sql: Sql, deliveries: NewDelivery[], { isTest = false } = {}): Promise<void> {
   if (deliveries.length === 0) return;
-  const column = <Name extends keyof NewDelivery>(name: Name) => deliveries.map((delivery) => delivery[name]);
+  const column = <Name extends keyof NewDelivery>(name: Name) => deliveries.map((delivery) => delivery[name] ?? null);
 
   // The lanes are locked last, since their workers cannot record or claim from then until the commit.
   await Promise.all([
@@ -30,17 +31,17 @@ export async function enqueue(sql: Sql, deliveries: NewDelivery[], { isTest = fa
         select * from unnest(
           ${column("id")}::uuid[], ${column("tenantId")}::text[], ${column("endpointId")}::uuid[],
           ${column("eventId")}::uuid[], ${column("eventType")}::text[], ${column("orderingKey")}::text[],
-          ${column("body")}::text[], ${column("bodyBytes")}::int[]
-        ) as added (id, tenant_id, endpoint_id, event_id, event_type, ordering_key, body, body_bytes)
+          ${column("body")}::text[], ${column("bodyBytes")}::int[], ${column("eventVersion")}::text[]
+        ) as added (id, tenant_id, endpoint_id, event_id, event_type, ordering_key, body, body_bytes, event_version)
       ), history as (
-        insert into webhooks.delivery (id, tenant_id, endpoint_id, event_id, event_type, body)
-        select id, tenant_id, endpoint_id, event_id, event_type, body from added
+        insert into webhooks.delivery (id, tenant_id, endpoint_id, event_id, event_type, event_version, body)
+        select id, tenant_id, endpoint_id, event_id, event_type, event_version, body from added
       )
       insert into webhooks.queue (delivery_id, tenant_id, endpoint_id, ordering_key, body_bytes, is_test, due_at)
       select id, tenant_id, endpoint_id, ordering_key, body_bytes, ${isTest}::boolean,
         case when ${isTest}::boolean then '-infinity' when ordering_key is null then webhooks.now() end
       from added`.execute(),
-    wakeLanes(sql, [...new Set(column("endpointId"))]),
+    wakeLanes(sql, [...new Set(deliveries.map((delivery) => delivery.endpointId))]),
     promoteHeads(sql, deliveries),
   ]);
 }

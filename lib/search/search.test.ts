@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { createApiKey } from "../api-keys/create.ts";
 import { publishEvent } from "../events/publish.ts";
 import { createTestInstance } from "../testing/instance.ts";
 import { addReceiver, storedDeliveries, untilIdle } from "../testing/traffic.ts";
+import { createUser } from "../users/manage.ts";
 import { search } from "./search.ts";
 
 test("finds ids and keys exactly and names by their parts, within the caller's tenant", async () => {
@@ -34,4 +36,24 @@ test("finds ids and keys exactly and names by their parts, within the caller's t
     expect(await find(q, { role: "admin", tenantId: "default", actor: "test" })).toEqual([]);
   }
   expect(await find("charge-1")).toEqual([]);
+});
+
+test("keys and users are found only by those who may list them", async () => {
+  const { call } = await createTestInstance();
+  const key = await call(createApiKey, { tenantId: "default", name: "CI", role: "view" });
+  const user = await call(createUser, {
+    tenantId: "default",
+    email: "a@example.com",
+    role: "view",
+    password: "12345678",
+  });
+  async function titlesFor(role, tenantId) {
+    const found = await Promise.all(
+      [key, user].map(({ id }) => call(search, { q: id }, { role, tenantId, actor: "test" })),
+    );
+    return found.flatMap(({ data }) => data.map(({ title }) => title));
+  }
+  expect(await titlesFor("admin", null)).toEqual(["CI", "a@example.com"]);
+  expect(await titlesFor("admin", "default")).toEqual(["CI"]);
+  expect(await titlesFor("manage", null)).toEqual([]);
 });

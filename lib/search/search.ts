@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { can, isInstanceAdmin, type Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import { idPattern } from "../ids.ts";
 import { storableText, tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 
 const resultSchema = z.object({
-  kind: z.enum(["event", "delivery", "endpoint", "subscription", "tenant", "event_type"]),
+  kind: z.enum(["event", "delivery", "endpoint", "subscription", "api_key", "user", "tenant", "event_type"]),
   id: z.string(),
   tenantId: z.string().nullable(),
   title: z.string(),
@@ -25,8 +26,8 @@ export const search = operation({
   permission: "webhooks.view",
   input: z.strictObject({ q: storableText(2048).trim().min(1, "Required."), tenantId: tenantIdSchema.optional() }),
   output: z.object({ data: z.array(resultSchema) }),
-  async run({ db: { sql } }, { q, tenantId }) {
-    const queries = Object.entries(queriesFor(sql, q, tenantId)).map(
+  async run({ db: { sql }, principal }, { q, tenantId }) {
+    const queries = Object.entries(queriesFor(sql, principal, q, tenantId)).map(
       ([kind, query]) => sql<SearchResult[]>`
         select ${kind}::text as kind, * from (${query}) as found (id, tenant_id, title, detail)
         where not exists (select from webhooks.tenant t where t.id = found.tenant_id and t.deleted_at is not null)
@@ -39,7 +40,7 @@ export const search = operation({
   },
 });
 
-function queriesFor(sql: Sql, text: string, tenantId: string | undefined) {
+function queriesFor(sql: Sql, principal: Principal, text: string, tenantId: string | undefined) {
   const inScope = (column = "tenant_id") => (tenantId ? sql`${sql(column)} = ${tenantId}` : sql`true`);
   const holdsText = (column: string) => sql`strpos(lower(${sql(column)} collate "default"), lower(${text}::text)) > 0`;
   const asId = (prefix: Parameters<typeof idPattern>[0]) => sql`${idPattern(prefix).test(text) ? text : null}::uuid`;
@@ -52,7 +53,8 @@ function queriesFor(sql: Sql, text: string, tenantId: string | undefined) {
       select webhooks.public_id('dlv', id), tenant_id, event_type, replace(status, '_', ' ') from webhooks.delivery
       where ${inScope()} and id = ${asId("dlv")}`,
     endpoint: sql`
-      select webhooks.public_id('ep', id), tenant_id, coalesce(name, url), case when name is not null then url end
+      select webhooks.public_id('ep', id), tenant_id, coalesce(name, url, 'Pull endpoint'),
+        case when name is not null then url end
       from webhooks.endpoint
       where ${inScope()} and deleted_at is null and (
         id = ${asId("ep")} or ${holdsText("name")} or ${holdsText("url")}
@@ -61,6 +63,12 @@ function queriesFor(sql: Sql, text: string, tenantId: string | undefined) {
     subscription: sql`
       select webhooks.public_id('sub', id), tenant_id, array_to_string(event_types, ', '), null
       from webhooks.subscription where ${inScope()} and id = ${asId("sub")}`,
+    api_key: sql`
+      select webhooks.public_id('key', id), tenant_id, name, role from webhooks.api_key
+      where ${inScope()} and id = ${asId("key")} and ${can(principal, "webhooks.admin")}::boolean`,
+    user: sql`
+      select webhooks.public_id('usr', id), tenant_id, email, role from webhooks.console_user
+      where ${inScope()} and id = ${asId("usr")} and ${isInstanceAdmin(principal)}::boolean`,
     tenant: sql`
       select id, id, coalesce(name, id), null from webhooks.tenant
       where ${inScope("id")} and (${holdsText("id")} or ${holdsText("name")})

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Database } from "../db/database.ts";
+import type { Database, Sql } from "../db/database.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { errorCodeSchema } from "./summary.ts";
@@ -14,8 +14,7 @@ const shown = 6;
 const troubledEndpointSchema = z.object({
   endpointId: z.string(),
   tenantId: z.string(),
-  name: z.string().nullable(),
-  url: z.string(),
+  name: z.string().describe("Its name, or else its URL or id."),
   reason: z.enum(reasons),
   since: z.iso.datetime().nullable(),
   failures: z.int().describe("Attempts that failed since the last success."),
@@ -60,10 +59,14 @@ export const getAttention = operation({
   },
 });
 
+function nameOfEndpoint(sql: Sql) {
+  return sql`coalesce(e.name, e.url, webhooks.public_id('ep', e.id))`;
+}
+
 function troubledEndpoints({ sql }: Database, tenantId: string | undefined) {
   return sql<(Omit<TroubledEndpoint, "since"> & { since: Date | null; total: number })[]>`
     with judged as (
-      select e.id, e.tenant_id, e.name, e.url, l.streak,
+      select e.id, e.tenant_id, ${nameOfEndpoint(sql)} as name, l.streak,
         case when e.status = 'active' then to_timestamp((l.streak ->> 'since')::float8 / 1000)
           else e.status_changed_at end as since,
         case
@@ -81,7 +84,7 @@ function troubledEndpoints({ sql }: Database, tenantId: string | undefined) {
       select *, count(*) over ()::int as total, array_position(${[...reasons]}::text[], reason) as rank
       from judged where reason is not null order by rank, id limit ${shown}
     )
-    select webhooks.public_id('ep', id) as endpoint_id, tenant_id, name, url, reason, since, total,
+    select webhooks.public_id('ep', id) as endpoint_id, tenant_id, name, reason, since, total,
       coalesce((streak ->> 'failures')::int, 0) as failures,
       streak ->> 'lastErrorCode' as last_error_code, (streak ->> 'lastHttpStatus')::int as last_http_status,
       (select count(*)::int from webhooks.queue where endpoint_id = gravest.id) as waiting
@@ -91,7 +94,7 @@ function troubledEndpoints({ sql }: Database, tenantId: string | undefined) {
 function newestDeadLetters({ sql }: Database, tenantId: string | undefined) {
   return sql<(Omit<DeadLetter, "finishedAt"> & { finishedAt: Date })[]>`
     select webhooks.public_id('dlv', d.id) as delivery_id, d.tenant_id, d.event_type, d.last_error_code,
-      d.last_http_status, coalesce(d.finished_at, d.created_at) as finished_at, coalesce(e.name, e.url) as endpoint_name
+      d.last_http_status, coalesce(d.finished_at, d.created_at) as finished_at, ${nameOfEndpoint(sql)} as endpoint_name
     from webhooks.delivery d join webhooks.endpoint e on e.id = d.endpoint_id
     where d.trouble = 'dead_letter' ${tenantId ? sql`and d.tenant_id = ${tenantId}` : sql``}
     order by d.id desc limit ${shown}`;

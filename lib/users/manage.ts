@@ -3,6 +3,7 @@ import { z } from "zod";
 import { isInstanceAdmin, roles } from "../access/principal.ts";
 import { afterIdCursor } from "../db/conditions.ts";
 import { type Database, onlyRow } from "../db/database.ts";
+import { tenant } from "../db/schema/tenancy.ts";
 import { consoleUser } from "../db/schema/users.ts";
 import { idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
@@ -41,6 +42,7 @@ export const createUser = operation({
   ...instanceAdminOnly,
   name: "user.create",
   summary: "Add a user to the console",
+  acceptsUnknownTenant: true,
   input: z.strictObject({
     email: emailSchema,
     role,
@@ -49,6 +51,7 @@ export const createUser = operation({
   }),
   output: userSchema,
   async run({ db, audit, settings }, { password, ...fields }) {
+    await checkTenant(db, fields.tenantId);
     if (!password && !settings.oidc) throw invalidField("password", "Required, since single sign-on is not set up.");
     const passwordHash = password ? await hashPassword(password) : null;
     const [user] = await db
@@ -69,6 +72,7 @@ export const updateUser = operation({
   ...instanceAdminOnly,
   name: "user.update",
   summary: "Change a user's role, tenant or password",
+  acceptsUnknownTenant: true,
   input: z.strictObject({
     userId,
     role: role.optional(),
@@ -78,6 +82,7 @@ export const updateUser = operation({
   output: userSchema,
   async run(context, input) {
     const { db, audit } = context;
+    await checkTenant(db, input.tenantId);
     const newPassword = input.password ? await passwordChange(input.password) : undefined;
     const { user, isLastAdmin } = await lockUser(db, input.userId);
     const { role = user.role, tenantId = user.tenantId } = input;
@@ -109,6 +114,13 @@ export const deleteUser = operation({
     await audit(user, { email: user.email });
   },
 });
+
+/** The tenant is a field of the user here, not part of an address, so a wrong one is invalid input. */
+async function checkTenant(db: Database, id: string | null | undefined): Promise<void> {
+  if (id && !(await db.$count(tenant, and(eq(tenant.id, id), isNull(tenant.deletedAt))))) {
+    throw invalidField("tenantId", "No such tenant.");
+  }
+}
 
 /** One lock for all users, or two admins could each remove the other at the same moment. */
 async function lockUser(db: Database, id: string) {

@@ -72,9 +72,11 @@ test("a session follows its user's role and tenant", async () => {
   expect(await userOfSession(runtime, claims)).toBeNull();
 });
 
-test("a new user needs an unused address and a way to sign in", async () => {
+test("a new user needs an unused address, a real tenant and a way to sign in", async () => {
   const { call } = await createTestInstance();
   await expect(call(createUser, { email, role: "view" })).rejects.toMatchObject({ errors: [{ path: "password" }] });
+  const misplaced = call(createUser, { email, password, role: "view", tenantId: "nobody" });
+  await expect(misplaced).rejects.toMatchObject({ errors: [{ path: "tenantId" }] });
   await call(createUser, { email, password, role: "view" });
   const again = call(createUser, { email: email.toUpperCase(), password, role: "view" });
   await expect(again).rejects.toMatchObject({ code: "already_exists" });

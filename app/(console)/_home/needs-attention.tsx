@@ -39,14 +39,14 @@ export function NeedsAttention({ attention, tenantId }: { attention: Output<"att
 }
 
 function Row({ endpoint, showsTenant }: { endpoint: TroubledEndpoint; showsTenant: boolean }) {
-  const { tenantId, endpointId, name, url, reason, since, waiting } = endpoint;
+  const { tenantId, endpointId, name, reason, since, waiting } = endpoint;
   return (
     <li className="relative grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 hover:bg-subtle md:grid-cols-[6rem_minmax(0,1fr)_auto_7.5rem]">
       <div className="flex">
         <Status of={reason === "gone" ? "disabled" : reason} />
       </div>
       <div className="max-md:order-last max-md:col-span-2">
-        <RowLink href={paths.endpoint(tenantId, endpointId)}>{name ?? url}</RowLink>
+        <RowLink href={paths.endpoint(tenantId, endpointId)}>{name}</RowLink>
         {showsTenant && <span className="text-muted"> · {tenantId}</span>}
         <p className="text-muted">{explain(endpoint)}</p>
       </div>
@@ -54,7 +54,7 @@ function Row({ endpoint, showsTenant }: { endpoint: TroubledEndpoint; showsTenan
         <span className="text-ink tabular-nums md:block">{formatCount(waiting)} waiting</span>
         {since && (
           <span className="max-md:ml-2">
-            since <Time value={since} />
+            began <Time value={since} />
           </span>
         )}
       </p>

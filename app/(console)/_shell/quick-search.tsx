@@ -1,6 +1,6 @@
 "use client";
 
-import { Building2, type LucideIcon, Route, Search, Send, Tag, Webhook, Zap } from "lucide-react";
+import { Building2, KeyRound, type LucideIcon, Route, Search, Send, Tag, User, Webhook, Zap } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { useEffect, useState } from "react";
@@ -19,6 +19,8 @@ const kinds = {
   delivery: { label: "Delivery", icon: Send, href: paths.delivery },
   endpoint: { label: "Endpoint", icon: Webhook, href: paths.endpoint },
   subscription: { label: "Subscription", icon: Route, href: paths.subscriptions },
+  api_key: { label: "API key", icon: KeyRound, href: (tenant) => paths.settings(tenant, "api-keys") },
+  user: { label: "User", icon: User, href: (tenant) => paths.settings(tenant, "users") },
   tenant: { label: "Tenant", icon: Building2, href: (tenant) => paths.home(tenant) },
   event_type: { label: "Event type", icon: Tag, href: (tenant, type) => paths.events(tenant, { type }) },
 } satisfies Record<SearchResult["kind"], { label: string; icon: LucideIcon; href: typeof paths.event }>;

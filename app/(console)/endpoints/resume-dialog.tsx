@@ -9,8 +9,7 @@ import { resumeEndpointAction } from "./actions.ts";
 interface ResumeProps {
   tenantId: string;
   endpointId: string;
-  name: string | null;
-  url: string;
+  name: string;
   waiting: number;
 }
 
@@ -19,14 +18,14 @@ const backlogChoices = {
   cancel: { label: "Cancel the backlog", hint: "It stays in the history, and can be replayed." },
 };
 
-export function ResumeEndpointDialog({ tenantId, endpointId, name, url, waiting }: ResumeProps) {
+export function ResumeEndpointDialog({ tenantId, endpointId, name, waiting }: ResumeProps) {
   return (
     <ActionDialog
       title="Resume endpoint"
-      description={`${name ?? url} will get events again.`}
+      description={`${name} will get events again.`}
       confirm="Resume"
       action={(form) => resumeEndpointAction(tenantId, endpointId, form)}
-      result={() => <Notice tone="good">{name ?? url} is active.</Notice>}
+      result={() => <Notice tone="good">{name} is active.</Notice>}
     >
       {waiting > 0 && (
         <RadioGroup

@@ -50,6 +50,8 @@ export const delivery = webhooks.table(
     lastHttpStatus: smallint(),
     tenantId: identifier().notNull(),
     eventType: identifier().notNull(),
+    /** The catalogue's version of the type at routing, as JSON. */
+    eventVersion: text(),
     status: text({ enum: deliveryStatuses }).notNull().default("pending"),
     /**
      * The status, unless it is `pending` or `delivered`. Lists use its index; with `status` itself in an index, every

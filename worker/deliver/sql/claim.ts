@@ -106,9 +106,9 @@ function claim(sql: Sql, picked: ReturnType<Sql>) {
       delivery_id not in (table claimed) as was_cut_off,
       position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
       webhooks.public_id('evt', delivery.event_id) as event_id, delivery.event_type, event.created_at as published_at,
-      delivery.body, case when delivery.body is null then event.data end as data
+      delivery.event_version, delivery.body, case when delivery.body is null then event.data end as data
     from picked,
-      lateral (select event_id, event_type, body from webhooks.delivery where id = delivery_id offset 0) as delivery,
+      lateral (select event_id, event_type, event_version, body from webhooks.delivery where id = delivery_id offset 0) as delivery,
       lateral (select created_at, data from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
 }
 

@@ -1,0 +1,3 @@
+import { listDeliveries } from "@/lib/deliveries/read.ts";
+
+export const deliveryQueries = { deliveries: listDeliveries };
