@@ -19,8 +19,8 @@ export interface Result {
   finishedAt: number;
 }
 
-/** Signs and sends one attempt. Never rejects. */
-export type Requester = (claim: Claim) => Promise<Result>;
+/** Signs and sends one attempt. Never rejects. `extraHeaders` are names and values in turn, and are not recorded. */
+export type Requester = (claim: Claim, extraHeaders?: string[]) => Promise<Result>;
 
 export interface Transports {
   sender: Sender;
@@ -51,7 +51,7 @@ export function createRequester(transports: Transports, endpoint: OpenedEndpoint
   const fixedHeaders = [...standard, ...custom].flat();
   const fixedLines = shownLines(standard) + maskedLines(custom);
 
-  return async (claim) => {
+  return async (claim, extraHeaders) => {
     const { eventId, number } = claim;
     const body = Buffer.from(claim.body ?? envelope(claim, claim.data ?? "null"));
     const timestamp = Math.floor(Date.now() / 1000);
@@ -66,6 +66,7 @@ export function createRequester(transports: Transports, endpoint: OpenedEndpoint
     ];
     let lines = `webhook-id: ${eventId}\nwebhook-timestamp: ${timestamp}\nwebhook-signature: ${signature}\nwebhook-attempt: ${number}${fixedLines}`;
 
+    if (extraHeaders) headers.push(...extraHeaders);
     if (legacy) {
       // Masked, since a legacy signature may cover no timestamp and then stays valid for ever.
       const added = legacyHeaders(legacy, { ...claim, timestamp, body });

@@ -34,6 +34,8 @@ export interface Claim extends Enveloped {
   needsFreshConnection: boolean;
   isTest: boolean;
   bodyBytes: number;
+  /** The publisher's W3C trace context. */
+  traceparent: string | null;
   /** One of these two is set. */
   body: string | null;
   data: string | null;
@@ -106,10 +108,11 @@ function claim(sql: Sql, picked: ReturnType<Sql>) {
       delivery_id not in (table claimed) as was_cut_off,
       position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
       webhooks.public_id('evt', delivery.event_id) as event_id, delivery.event_type, event.created_at as published_at,
+      event.traceparent,
       delivery.event_version, delivery.body, case when delivery.body is null then event.data end as data
     from picked,
       lateral (select event_id, event_type, event_version, body from webhooks.delivery where id = delivery_id offset 0) as delivery,
-      lateral (select created_at, data from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
+      lateral (select created_at, traceparent, data from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
 }
 
 /** Takes back claims whose request never started, so that the history shows only attempts that were made. */
