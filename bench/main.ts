@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { startCluster } from "../lib/cluster/cluster.ts";
+import { connect, onlyRow } from "../lib/db/database.ts";
 import { packageRoot } from "../lib/package-root.ts";
 import { buildPrograms } from "./harness/programs.ts";
 import { describeMachine, formatFigure, formatResults } from "./harness/report.ts";
@@ -11,6 +12,19 @@ import { createScenarios, defaultScenarios, type Scenario } from "./scenarios.ts
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
   return Number(text);
+}
+
+/** A cluster on loopback that is already running, so that peers can share it. */
+async function runningCluster(url: string) {
+  if (new URL(url).hostname !== "127.0.0.1") throw new Error("BENCH_POSTGRES_URL must be on 127.0.0.1.");
+  return { url, stop: async () => {} };
+}
+
+async function postmasterPid(clusterUrl: string): Promise<number> {
+  const { sql } = connect(clusterUrl, { max: 1 });
+  const { file } = onlyRow(await sql<{ file: string }[]>`select pg_read_file('postmaster.pid') as file`);
+  await sql.end();
+  return Number.parseInt(file, 10);
 }
 
 async function withLab(use: (lab: Lab) => Promise<void>): Promise<void> {
@@ -23,10 +37,10 @@ async function withLab(use: (lab: Lab) => Promise<void>): Promise<void> {
   process.on("SIGTERM", () => process.exit(143));
 
   await buildPrograms(dir);
-  const cluster = await startCluster({ dir: join(dir, "postgres") });
+  const givenUrl = process.env.BENCH_POSTGRES_URL;
+  const cluster = await (givenUrl ? runningCluster(givenUrl) : startCluster({ dir: join(dir, "postgres") }));
   try {
-    const postgresPid = Number.parseInt(readFileSync(join(dir, "postgres", "data", "postmaster.pid"), "utf8"), 10);
-    await use({ dir, clusterUrl: cluster.url, postgresPid });
+    await use({ dir, clusterUrl: cluster.url, postgresPid: await postmasterPid(cluster.url) });
   } finally {
     await cluster.stop();
   }
@@ -49,7 +63,10 @@ async function runScenario(lab: Lab, scenario: Scenario, runs: number): Promise<
 const environmentHelp = `
 Environment:
   BENCH_NODE_OPTIONS  Node options for Hookwell's process. --cpu-prof leaves a profile in this folder
-  BENCH_LOG=1         Shows that process's log`;
+  BENCH_LOG=1         Shows that process's log
+  BENCH_POSTGRES_URL  A superuser of a running cluster to use. The database "bench" is created and dropped there
+  BENCH_SVIX_URL, BENCH_SVIX_TOKEN, BENCH_OUTPOST_URL, BENCH_OUTPOST_TOKEN
+                      Running peers, for the scenarios "peers" and "peers-latency"`;
 
 await new Command("npm run bench --")
   .description("Measures Hookwell and its references on a PostgreSQL cluster of its own. DATABASE_URL is ignored.")

@@ -1,11 +1,14 @@
 import type { Measure } from "./harness/stage.ts";
 import { ceiling, drain } from "./measures/drain.ts";
+import { requestToReceipt, sustainedRate } from "./measures/end-to-end.ts";
 import { idle } from "./measures/idle.ts";
 import { latency, type Neighbour } from "./measures/latency.ts";
 import { restPublish, startBareApi, startHookwellApi } from "./measures/rest-publish.ts";
 import { byHand, transactions, withEmit, withFire } from "./measures/transactions.ts";
 import { startBaseline } from "./senders/baseline.ts";
 import { startHookwell } from "./senders/hookwell.ts";
+import { startHookwellService } from "./services/hookwell.ts";
+import { runningPeers } from "./services/peers.ts";
 import { measured, type Workload } from "./traffic/workload.ts";
 
 export interface Scenario {
@@ -54,8 +57,16 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       }),
     },
   });
+  const againstPeers = (title: string, measure: typeof sustainedRate, workload: Workload): Scenario => ({
+    title,
+    workload,
+    ours: { Hookwell: measure(startHookwellService, workload) },
+    references: Object.fromEntries(runningPeers().map(([name, start]) => [name, measure(start, workload)])),
+  });
 
   return {
+    peers: againstPeers("From the first publish to the last receipt", sustainedRate, traffic({ events: 30_000 })),
+    "peers-latency": againstPeers("Publish to receipt at 200 events/s", requestToReceipt, traffic({ events: 3000 })),
     drain: backlog("A backlog for 100 endpoints", standard, { ceiling: ceiling(standard) }),
     latency: {
       title: "Commit to receipt at 1,000 events/s",

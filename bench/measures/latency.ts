@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { nowMs, secondsSince } from "../harness/clock.ts";
 import { startReceiver } from "../harness/reception.ts";
 import { type Measure, type Stage, until } from "../harness/stage.ts";
-import { percentile } from "../harness/statistics.ts";
+import { delayFigures, steadily } from "../harness/steadily.ts";
 import { meterCpu, peakMegabytes } from "../harness/usage.ts";
 import { prepareBacklog, type Sender, type StartSender } from "../senders/sender.ts";
 import { eventAt } from "../traffic/events.ts";
@@ -43,12 +42,8 @@ export function latency(startSender: StartSender, workload: Workload, neighbour?
     await receiver.waitFor(workload.events);
     const cpu = cpuUsed();
 
-    const arrivals = await receiver.arrivals();
-    const delays = [...commits].map(([id, committedAt]) => (arrivals.get(id) ?? Number.NaN) - committedAt);
     return {
-      "p99 ms": percentile(delays, 99),
-      "p50 ms": percentile(delays, 50),
-      "slowest ms": percentile(delays, 100),
+      ...delayFigures(commits, await receiver.arrivals()),
       "events/s published": commits.size / seconds,
       "sender peak MB": peakMegabytes(sender.pid),
       ...cpu,
@@ -56,19 +51,11 @@ export function latency(startSender: StartSender, workload: Workload, neighbour?
   };
 }
 
-/** Keeps to the timetable however slow earlier commits are. Returns when each event committed, by its id. */
+/** Returns when each event committed, by its id. */
 async function publishSteadily(stage: Stage, sender: Sender, workload: Workload): Promise<Map<string, number>> {
   const commits = new Map<string, number>();
-  const publish = async (index: number) => {
+  await steadily(workload.events, eventsPerSecond, async (index) => {
     for (const id of await sender.publish(stage.sql, [eventAt(workload, index)])) commits.set(id, nowMs());
-  };
-
-  const publishing: Promise<void>[] = [];
-  const start = nowMs();
-  for (let index = 0; index < workload.events; index++) {
-    while (secondsSince(start) < index / eventsPerSecond) await sleep(1);
-    publishing.push(publish(index).catch(stage.fail));
-  }
-  await Promise.all(publishing);
+  });
   return commits;
 }

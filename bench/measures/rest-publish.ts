@@ -1,13 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { Pool } from "undici";
 import { freePort } from "../../lib/cluster/free-port.ts";
-import { packageRoot } from "../../lib/package-root.ts";
 import { nowMs, secondsSince } from "../harness/clock.ts";
 import { concurrently } from "../harness/concurrently.ts";
-import { startCommand, startProgram } from "../harness/programs.ts";
-import { type Measure, type Stage, until } from "../harness/stage.ts";
+import { startProgram } from "../harness/programs.ts";
+import type { Measure, Stage } from "../harness/stage.ts";
 import { meterCpu } from "../harness/usage.ts";
-import { installHookwell } from "../senders/hookwell.ts";
+import { installHookwell, startHookwellWeb } from "../senders/hookwell.ts";
 import { eventAt } from "../traffic/events.ts";
 import { eventType, type Workload } from "../traffic/workload.ts";
 
@@ -16,12 +14,8 @@ const connections = 64;
 type StartApi = (stage: Stage, port: number) => Promise<{ pid: number; apiKey: string }>;
 
 export const startHookwellApi: StartApi = async (stage, port) => {
-  // `hookwell web` serves the console too, which no other scenario needs built.
-  execFileSync(process.execPath, ["scripts/ensure.js", "console"], { cwd: packageRoot, stdio: "inherit" });
   const variables = await installHookwell(stage);
-  const pid = startCommand(stage, "web", { ...variables, PORT: String(port) });
-  const isReady = async () => (await fetch(`http://127.0.0.1:${port}/api/v1/ready`)).ok;
-  await until("the API to start", () => isReady().catch(() => false), { everyMs: 100 });
+  const pid = await startHookwellWeb(stage, variables, port);
   return { pid, apiKey: variables.WEBHOOKS_ADMIN_API_KEY };
 };
 

@@ -1,8 +1,10 @@
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Principal } from "../../lib/access/principal.ts";
 import { onlyRow } from "../../lib/db/database.ts";
 import { migrate } from "../../lib/db/migrate.ts";
 import { createEndpoint } from "../../lib/endpoints/create.ts";
+import { packageRoot } from "../../lib/package-root.ts";
 import { createRuntime, type Runtime } from "../../lib/runtime.ts";
 import { readSettings } from "../../lib/settings.ts";
 import { createSubscription } from "../../lib/subscriptions/create.ts";
@@ -27,8 +29,19 @@ export async function installHookwell({ databaseUrl }: Stage) {
   };
 }
 
-export const startHookwell: StartSender = async (stage, receiver, workloads) => {
-  const { sql } = stage;
+type Variables = Awaited<ReturnType<typeof installHookwell>>;
+
+export async function startHookwellWeb(stage: Stage, variables: Variables, port: number): Promise<number> {
+  // `hookwell web` serves the console too, which most scenarios do not need built.
+  execFileSync(process.execPath, ["scripts/ensure.js", "console"], { cwd: packageRoot, stdio: "inherit" });
+  const pid = startCommand(stage, "web", { ...variables, PORT: String(port) });
+  const isReady = async () => (await fetch(`http://127.0.0.1:${port}/api/v1/ready`)).ok;
+  await until("the API to start", () => isReady().catch(() => false), { everyMs: 100 });
+  return pid;
+}
+
+/** Installs Hookwell, creates the workloads' endpoints, and starts a worker. */
+export async function startHookwellWorker(stage: Stage, receiver: ReceiverAddress, workloads: Workload[]) {
   const variables = await installHookwell(stage);
   const runtime = createRuntime(readSettings(variables));
   try {
@@ -37,8 +50,13 @@ export const startHookwell: StartSender = async (stage, receiver, workloads) => 
     await runtime.close();
   }
   const pid = startCommand(stage, "worker", variables);
-  await until("the worker to start", async () => (await sql`select from webhooks.worker`).length > 0);
+  await until("the worker to start", async () => (await stage.sql`select from webhooks.worker`).length > 0);
+  return { pid, variables };
+}
 
+export const startHookwell: StartSender = async (stage, receiver, workloads) => {
+  const { sql } = stage;
+  const { pid } = await startHookwellWorker(stage, receiver, workloads);
   return {
     pid,
     async publish(connection, events) {
