@@ -1,4 +1,5 @@
 import { CircleCheck } from "lucide-react";
+import { nameFailure } from "@/components/deliveries/failure-name.ts";
 import { formatCount } from "@/components/format.ts";
 import { AttemptsChart, DurationChart } from "@/components/stats/charts.tsx";
 import type { DeliveriesLink } from "@/components/stats/figures.tsx";
@@ -9,7 +10,6 @@ import { Tabs } from "@/components/ui/tabs.tsx";
 import { explainFailure } from "@/lib/egress/failures.ts";
 import { type Range, ranges } from "@/lib/stats/ranges.ts";
 import type { Stats } from "@/lib/stats/read.ts";
-import { nameFailure } from "./failure.tsx";
 
 const rangeLabels = { "1h": "1 hour", "24h": "24 hours", "7d": "7 days", "30d": "30 days" };
 

@@ -24,6 +24,7 @@ function offersFor({ delivery, allowed, run }: ActionsProps) {
       const { label, icon: Icon, will, done, effect } = wording[action];
       const dialog = (
         <ActionDialog
+          key={action}
           title={label}
           description={`1 delivery of ${delivery.eventType} to ${nameEndpoint(delivery)} will be ${will}. ${effect}`}
           confirm={label}
