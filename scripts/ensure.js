@@ -19,7 +19,8 @@ const targets = {
     notice: "Installing dependencies",
     inputs: manifests,
     stamp: "node_modules/.hookwell.sha256",
-    command: ["npm", "install", "--include=dev", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"],
+    // No dependency needs an install script, and this package's own `prepare` would build every target.
+    command: "npm install --include=dev --ignore-scripts --no-save --no-audit --no-fund --loglevel=error".split(" "),
   },
   postgres: { command: nodeScript("scripts/install-tools.ts", "postgres") },
   database: { command: nodeScript("scripts/install-tools.ts", "database") },
