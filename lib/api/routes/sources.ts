@@ -1,3 +1,14 @@
-import type { Route } from "../route.ts";
+import { deleteSource } from "../../sources/delete.ts";
+import { getSource, listSources } from "../../sources/read.ts";
+import { createSource, updateSource } from "../../sources/save.ts";
+import { route } from "../route.ts";
 
-export const sourceRoutes: Route[] = [];
+const source = "/sources/{sourceId}";
+
+export const sourceRoutes = [
+  route("post", "/sources", createSource, { status: 201 }),
+  route("get", "/sources", listSources),
+  route("get", source, getSource),
+  route("patch", source, updateSource),
+  route("delete", source, deleteSource, { status: 204 }),
+];
