@@ -23,7 +23,7 @@ test("an event arrives signed, in its envelope, and its attempt is recorded", as
   await untilStatuses(hookwell, { delivered: 1 });
 
   const [request] = receiver.requests;
-  const [{ createdAt }] = await hookwell.sql`select created_at from webhooks.event`;
+  const [{ createdAt }] = await hookwell.sql`select created_at from webhooks.event where id = ${id}`;
   expect(request.body).toBe(
     `{"id":"${id}","type":"order.created","timestamp":"${createdAt.toISOString()}","data":${data}}`,
   );
