@@ -1,3 +1,14 @@
-import { listDeliveries } from "@/lib/deliveries/read.ts";
+import { listDeliveryAttempts } from "@/lib/attempts/list.ts";
+import { getBulkOperation, listBulkOperations } from "@/lib/bulk/operations.ts";
+import { getDelivery } from "@/lib/deliveries/read.ts";
+import { listEvents } from "@/lib/events/read.ts";
+import { listDeliveriesOfAnyStatus } from "../(console)/deliveries/any-status.ts";
 
-export const deliveryQueries = { deliveries: listDeliveries };
+export const deliveryQueries = {
+  bulkOperation: getBulkOperation,
+  bulkOperations: listBulkOperations,
+  deliveries: listDeliveriesOfAnyStatus,
+  delivery: getDelivery,
+  deliveryAttempts: listDeliveryAttempts,
+  events: listEvents,
+};

@@ -20,6 +20,8 @@ interface DeliveriesTableProps {
   deliveries: Delivery[];
   /** Where a row leads: usually the same page, with the delivery's side panel open. */
   hrefOf(delivery: Delivery): string;
+  /** Opens that address without asking the server for the page again. */
+  onOpen?(href: string): void;
   /** The delivery that the side panel is showing. */
   currentId?: string | null;
   /** Columns that the page makes plain already. Without "Event type", the endpoint names each row. */
@@ -31,7 +33,7 @@ interface DeliveriesTableProps {
 }
 
 export function DeliveriesTable(props: DeliveriesTableProps) {
-  const { deliveries, hrefOf, currentId, without = [], selection, menuOf, empty } = props;
+  const { deliveries, hrefOf, onOpen, currentId, without = [], selection, menuOf, empty } = props;
   const subjects: Column<Delivery>[] = [
     { label: "Event type", cell: ({ eventType }) => <Code>{eventType}</Code> },
     { label: "Endpoint", cell: (delivery) => <span className="line-clamp-2">{nameEndpoint(delivery)}</span> },
@@ -41,7 +43,15 @@ export function DeliveriesTable(props: DeliveriesTableProps) {
     label,
     kind: "title",
     cell: (delivery) => (
-      <RowLink href={hrefOf(delivery)} scroll={false}>
+      <RowLink
+        href={hrefOf(delivery)}
+        scroll={false}
+        onNavigate={(event) => {
+          if (!onOpen) return;
+          event.preventDefault();
+          onOpen(hrefOf(delivery));
+        }}
+      >
         {cell(delivery)}
       </RowLink>
     ),

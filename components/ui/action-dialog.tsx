@@ -16,6 +16,8 @@ interface ActionDialogProps<Data> {
   /** Names the action, as in "Remove user"; never "OK". */
   confirm: string;
   destructive?: boolean;
+  /** While the review is incomplete, or when there is nothing to act on. */
+  disabled?: boolean;
   action: FormProps<Data>["action"];
   /** The result step. For a plain edit give a string instead: the dialog closes, and that is shown as a toast. */
   result: string | ((data: Data) => ReactNode);
@@ -51,7 +53,9 @@ export function ActionDialog<Data>(props: ActionDialogProps<Data>) {
             {children}
             <Buttons>
               <Button onClick={close}>{confirm.startsWith("Cancel") ? "Go back" : "Cancel"}</Button>
-              <SubmitButton variant={destructive ? "danger" : "primary"}>{confirm}</SubmitButton>
+              <SubmitButton variant={destructive ? "danger" : "primary"} disabled={props.disabled}>
+                {confirm}
+              </SubmitButton>
             </Buttons>
           </Form>
         )}

@@ -21,7 +21,9 @@ export async function withStack(use) {
   try {
     const dir = await mkdtemp(join(tmpdir(), "hookwell-e2e-"));
     cleanUps.unshift(() => rm(dir, { recursive: true }));
-    const cluster = await startCluster({ dir, settings: { fsync: "off", shared_buffers: "64MB" } });
+    // The database, the web process, the worker and the browser each have a time zone of their own.
+    const settings = { fsync: "off", shared_buffers: "64MB", timezone: "America/St_Johns" };
+    const cluster = await startCluster({ dir, settings });
     cleanUps.unshift(() => cluster.stop());
     await migrate(cluster.url);
     const oidc = await startOidcProvider();
@@ -33,7 +35,7 @@ export async function withStack(use) {
 
     const web = spawn(process.execPath, ["--import", "tsx", "bin/cli.ts", "web"], {
       cwd: packageRoot,
-      env: { ...process.env, ...env },
+      env: { ...process.env, ...env, TZ: "Pacific/Auckland" },
       stdio: ["ignore", "inherit", "inherit"],
     });
     const exited = once(web, "exit");

@@ -1,0 +1,85 @@
+"use client";
+
+import { useEffect, useEffectEvent, useState } from "react";
+import { type Output, useLiveOperation, useOperation } from "@/app/_data/use-operation.ts";
+import { BulkProgress } from "@/components/deliveries/progress.tsx";
+import { type DeliveryAction, wording } from "@/components/deliveries/wording.ts";
+import { countOf, formatCount } from "@/components/format.ts";
+import { ActionDialog } from "@/components/ui/action-dialog.tsx";
+import { useRefresh } from "@/components/ui/hooks.ts";
+import { Notice } from "@/components/ui/notice.tsx";
+import type { BulkOperation } from "@/lib/bulk/operations.ts";
+import { reviewBulkAction, startBulkAction, stopBulkAction } from "./actions.ts";
+import type { Filter } from "./filter.ts";
+
+interface BulkDialogProps {
+  action: DeliveryAction;
+  tenantId?: string;
+  filter: Filter & { ids?: string[] };
+  onStarted?(): void;
+}
+
+export function BulkDialog({ action, tenantId, filter, onStarted }: BulkDialogProps) {
+  const { label, takes, will, effect } = wording[action];
+  const [review, setReview] = useState<Awaited<ReturnType<typeof reviewBulkAction>>>();
+  useEffect(() => {
+    reviewBulkAction(action, tenantId, filter).then(setReview, () =>
+      setReview({ ok: false, status: 503, message: "The server did not answer. Try again.", errors: [] }),
+    );
+  }, [action, tenantId, filter]);
+
+  const reviewed = review?.ok ? review.data : undefined;
+  const scope = filter.ids
+    ? `the ${formatCount(filter.ids.length)} selected`
+    : `all that match the filter, on every page${tenantId ? `, in ${tenantId}` : ""}`;
+
+  async function start() {
+    const result = await startBulkAction(action, tenantId, reviewed?.filter);
+    if (result.ok) onStarted?.();
+    return result;
+  }
+
+  return (
+    <ActionDialog
+      title={label}
+      description={`Applies to ${scope}${takes ? `, if they are ${takes}` : ""}.`}
+      confirm={label}
+      destructive={action === "delete"}
+      disabled={!reviewed?.count}
+      action={start}
+      result={(started) => "id" in started && <LiveProgress started={started} />}
+    >
+      {!review && <Notice tone="neutral">Counting…</Notice>}
+      {review && !review.ok && <Notice tone="bad">{review.message}</Notice>}
+      {reviewed?.count === 0 && <Notice tone="neutral">There are none, so nothing would change.</Notice>}
+      {reviewed && reviewed.count > 0 && (
+        <Notice
+          tone={action === "delete" ? "warn" : "accent"}
+          title={`${countOf(reviewed.count, "delivery", "deliveries")} will be ${will}.`}
+        >
+          {effect}
+        </Notice>
+      )}
+    </ActionDialog>
+  );
+}
+
+const progressIntervalMs = 500;
+
+function LiveProgress({ started }: { started: BulkOperation }) {
+  const { data: operation = started, refetch } = useOperation("bulkOperation", { operationId: started.id });
+  const refresh = useEffectEvent(useRefresh());
+  const isRunning = operation.status === "running";
+  useEffect(() => {
+    if (!isRunning) return refresh();
+    const timer = setInterval(() => refetch({ cancelRefetch: false }), progressIntervalMs);
+    return () => clearInterval(timer);
+  }, [isRunning, refetch]);
+  return <BulkProgress operation={operation} stop={() => stopBulkAction(started.id)} />;
+}
+
+/** An operation goes on when its dialog is closed, so it can be followed and stopped from the list too. */
+export function RunningOperations({ tenantId, rendered }: { tenantId?: string; rendered: Output<"bulkOperations"> }) {
+  const { data: page } = useLiveOperation("bulkOperations", { tenantId, status: "running" }, rendered);
+  return page.data.map((operation) => <LiveProgress key={operation.id} started={operation} />);
+}

@@ -1,0 +1,23 @@
+"use server";
+
+import { withJsonFields } from "@/app/_components/json-field.ts";
+import { act } from "@/app/_server/call.ts";
+import { fieldsOf } from "@/app/_server/inputs.ts";
+import { eraseEvent } from "@/lib/events/erase.ts";
+import { publishEvent } from "@/lib/events/publish.ts";
+import { replayEvent } from "@/lib/events/replay.ts";
+
+export async function publishEventAction(form: FormData, text: string) {
+  const { tenantId, type, idempotencyKey, orderingKey } = fieldsOf(form);
+  return withJsonFields({ data: text }, ({ data }) =>
+    act(publishEvent, { tenantId, type, data: data ?? undefined, idempotencyKey, orderingKey }),
+  );
+}
+
+export async function replayEventAction(eventId: string) {
+  return act(replayEvent, { eventId });
+}
+
+export async function eraseEventAction(eventId: string) {
+  return act(eraseEvent, { eventId });
+}
