@@ -1,4 +1,9 @@
+export type { Principal } from "./access/principal.ts";
+export { type Client, type ClientOptions, createClient } from "./client/client.ts";
 export type { Receipt } from "./events/new-event.ts";
+export type { RawJson } from "./json/raw.ts";
+export type { EventMap } from "./library/event-map.ts";
+export type { Methods } from "./library/methods.ts";
 export { rawJson } from "./library/raw-json.ts";
 export type { Transaction } from "./library/transaction.ts";
 export { createWebhooks, type PublishOptions, type Webhooks, type WebhooksOptions } from "./library/webhooks.ts";

@@ -1,4 +1,4 @@
-import type { SQL } from "drizzle-orm";
+import { entityKind, type SQL } from "drizzle-orm";
 import { PgDialect } from "drizzle-orm/pg-core";
 import { driverError, errorCode } from "../db/errors.ts";
 import { invalidField } from "../problem.ts";
@@ -35,6 +35,13 @@ export async function selectValues(tx: Transaction, statement: SQL): Promise<unk
 }
 
 function execute(tx: Transaction, statement: SQL): PromiseLike<unknown> {
+  if (lacksTransactions(tx)) {
+    throw invalidField(
+      "tx",
+      "This driver has no transactions, so the event could not roll back with your write. Use a driver that holds a " +
+        "connection, such as pg, postgres.js or Neon's Pool, or leave tx out to publish at once.",
+    );
+  }
   if (hasMethod(tx, "execute") && hasMethod(tx, "select"))
     return (tx as DrizzleTransaction).execute(statement as never);
   const { sql: text, params } = dialect.sqlToQuery(statement);
@@ -45,6 +52,15 @@ function execute(tx: Transaction, statement: SQL): PromiseLike<unknown> {
     "tx",
     "Must be a transaction of Drizzle, postgres.js or pg. From any other client, call webhooks.emit.",
   );
+}
+
+/** Drizzle's drivers that send each statement as an HTTP request of its own. */
+const drizzleOverHttp = new Set(["NeonHttpDatabase", "NetlifyDbDatabase", "XataHttpDatabase", "PgRemoteDatabase"]);
+
+function lacksTransactions(tx: Transaction): boolean {
+  // What `neon()` returns looks like postgres.js, but its `transaction` only sends a fixed list of statements.
+  if (typeof tx === "function") return hasMethod(tx, "transaction");
+  return drizzleOverHttp.has(Object(tx).constructor?.[entityKind]);
 }
 
 function hasMethod(value: unknown, name: string): boolean {

@@ -1,10 +1,14 @@
+import { once } from "node:events";
 import { inspect } from "node:util";
+import { trace } from "@opentelemetry/api";
+import { NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
 import { drizzle as drizzleOverPg } from "drizzle-orm/node-postgres";
+import { drizzle as drizzleOverHttp } from "drizzle-orm/pg-proxy";
 import { drizzle as drizzleOverPostgresJs } from "drizzle-orm/postgres-js";
 import { build } from "esbuild";
 import pg from "pg";
 import postgres from "postgres";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createWebhooks, isProblem, rawJson } from "../index.ts";
 import { packageRoot } from "../package-root.ts";
 import { createTestDatabase } from "../testing/database.ts";
@@ -46,7 +50,9 @@ async function setUp() {
   const webhooks = createWebhooks({ databaseUrl: hookwell.env.DATABASE_URL });
   onTestFinished(() => webhooks.close());
   const storedData = async () =>
-    (await hookwell.sql`select data from webhooks.event order by id`).map((row) => row.data);
+    (await hookwell.sql`select data from webhooks.event where tenant_id <> 'system' order by id`).map(
+      (row) => row.data,
+    );
   return { hookwell, webhooks, storedData, url: hookwell.env.DATABASE_URL };
 }
 
@@ -118,6 +124,8 @@ test("what would be lost or misrouted is refused by name", async () => {
     [1, { tenant: "system" }, "reserved"],
     [1, { tx: {} }, "tx:"],
     [1, { tx: null }, "tx:"],
+    [1, { tx: drizzleOverHttp(async () => ({ rows: [] })) }, "has no transactions"],
+    [1, { tx: Object.assign(() => {}, { query() {}, unsafe() {}, transaction() {} }) }, "has no transactions"],
   ]) {
     const error = await webhooks.fire("a", data, options).catch((thrown) => thrown);
     expect([isProblem(error), error.message]).toEqual([true, expect.stringContaining(text)]);
@@ -127,6 +135,49 @@ test("what would be lost or misrouted is refused by name", async () => {
   expect(() => rawJson('"\ud800"')).toThrow("surrogate");
   await expect(createWebhooks().fire("a", 1)).rejects.toThrow("databaseUrl");
   expect(await countRows(hookwell, "event")).toBe(0);
+});
+
+test("an event keeps the trace that was active, if any", async () => {
+  const { hookwell, webhooks } = await setUp();
+  await webhooks.fire("a", 1);
+  new NodeTracerProvider().register();
+  onTestFinished(() => trace.disable());
+  const { traceId, spanId } = await trace.getTracer("shop").startActiveSpan("checkout", async (span) => {
+    await webhooks.fire("a", 2);
+    return span.spanContext();
+  });
+  expect(await hookwell.sql`select traceparent from webhooks.event order by id`).toEqual([
+    { traceparent: null },
+    { traceparent: `00-${traceId}-${spanId}-01` },
+  ]);
+});
+
+test("a process returns or rethrows what it did, and its event tells nothing of that", async () => {
+  const { hookwell, webhooks } = await setUp();
+  const failure = new Error("Card 4242 was declined");
+  expect(await webhooks.process("invoice_run", async () => "4242")).toBe("4242");
+  await expect(webhooks.process("invoice_run", () => Promise.reject(failure), { tenant: "acme" })).rejects.toBe(
+    failure,
+  );
+
+  const run = { name: "invoice_run", runId: expect.any(String), startedAt: expect.any(String) };
+  const data = { ...run, durationMs: expect.any(Number) };
+  expect(await hookwell.sql`select type, tenant_id, data::json from webhooks.event order by id`).toEqual([
+    { type: "process.invoice_run.completed", tenantId: "default", data },
+    { type: "process.invoice_run.failed", tenantId: "acme", data },
+  ]);
+});
+
+test("a process is refused before it runs, and never for its event's sake afterwards", async () => {
+  const webhooks = createWebhooks();
+  const run = vi.fn(() => 7);
+  await expect(webhooks.process("invoice run", run)).rejects.toThrow("name:");
+  await expect(webhooks.process("invoice_run", run, { tenant: undefined })).rejects.toThrow("tenant:");
+  expect(run).not.toHaveBeenCalled();
+
+  const warning = once(process, "warning");
+  expect(await webhooks.process("invoice_run", run)).toBe(7);
+  expect((await warning)[0].message).toMatch(/not published.*databaseUrl/);
 });
 
 test("the library loads neither Next nor Graphile Worker", async () => {

@@ -1,76 +1,63 @@
-import { connect, type Pool } from "../db/database.ts";
-import type { Receipt } from "../events/new-event.ts";
-import { parseInput } from "../input.ts";
-import { SetupError } from "../problem.ts";
-import { deliverSchema, fireSchema, publish } from "./publish.ts";
+import { z } from "zod";
+import { type Principal, roles } from "../access/principal.ts";
+import { parseInput, storableText, tenantIdSchema } from "../input.ts";
+import { Connection, type ConnectionOptions } from "./connection.ts";
+import type { EventMap } from "./event-map.ts";
+import { createMethods, type Methods } from "./methods.ts";
+import { publish } from "./publish.ts";
+import { createPublisher, type EventOptions, type Publisher } from "./publisher.ts";
 import type { Transaction } from "./transaction.ts";
 
-export interface WebhooksOptions {
-  /** For events that are published with no `tx`. By default, `DATABASE_URL`. */
-  databaseUrl?: string;
+export interface WebhooksOptions<Events extends EventMap = EventMap> extends ConnectionOptions {
+  /** A zod schema for each event type. It types and checks what `fire` and `deliver` take. */
+  events?: Events;
 }
 
-export interface PublishOptions {
-  /** Left out, it is `default`. Null, undefined and empty are refused, so that a missing value reaches nobody. */
-  tenant?: string;
+export interface PublishOptions extends EventOptions {
   /** The event commits or rolls back with this transaction. With none, it commits at once. */
   tx?: Transaction;
-  /** Publishing again with this key and content adds no second event. */
-  idempotencyKey?: string | null;
-  /** Events with one key arrive in order at endpoints that order by key. */
-  orderingKey?: string | null;
 }
 
-export interface Webhooks {
+export interface Webhooks<Events extends EventMap = EventMap> extends Publisher<Events, PublishOptions> {
   /**
-   * Publishes an event to every endpoint that subscribes to it. A refusal throws and leaves `tx` usable.
+   * Every operation of the REST API, with the rights of this principal and under its name in the audit log.
    *
    * @example
-   * await db.transaction(async (tx) => {
-   *   await tx.insert(orders).values(order);
-   *   await webhooks.fire("order.created", order, { tenant: "acme", tx });
-   * });
+   * const acme = webhooks.as({ role: "manage", tenantId: "acme", actor: `user:${user.id}` });
+   * await acme.createEndpoint({ tenantId: "acme", url, eventTypes: ["order.*"] });
    */
-  fire(type: string, data: unknown, options?: PublishOptions): Promise<Receipt>;
-  /**
-   * Publishes an event to one endpoint, which needs no subscription.
-   *
-   * @example
-   * await webhooks.deliver(endpointId, "alert.raised", alert, { tenant: "acme" });
-   */
-  deliver(endpointId: string, type: string, data: unknown, options?: PublishOptions): Promise<Receipt>;
+  as(principal: Omit<Principal, "isPortal">): Methods;
   /** Closes the library's own connections, if it opened any. */
   close(): Promise<void>;
 }
 
+// Nothing has a default, so that a missing value never grants more than was meant.
+const principalSchema = z.strictObject({
+  role: z.enum(roles),
+  tenantId: z.string("Must be a tenant's id, or null for the whole instance.").pipe(tenantIdSchema).nullable(),
+  actor: storableText(256).min(1, "Must not be empty."),
+});
+
 /**
- * Opens no connection until an event is published outside a transaction.
+ * Opens no connection until one is needed. Publishing in a `tx` never needs one.
  *
  * @example
- * const webhooks = createWebhooks({ databaseUrl: process.env.DATABASE_URL });
+ * const webhooks = createWebhooks({ events: { "order.created": z.object({ id: z.int() }) } });
  */
-export function createWebhooks({ databaseUrl = process.env.DATABASE_URL }: WebhooksOptions = {}): Webhooks {
-  let pool: Pool | undefined;
+export function createWebhooks<Events extends EventMap = EventMap>({
+  events,
+  ...options
+}: WebhooksOptions<Events> = {}): Webhooks<Events> {
+  const connection = new Connection(options);
 
-  function ownPool(): Pool {
-    if (!databaseUrl)
-      throw new SetupError("To publish with no tx, give createWebhooks a databaseUrl or set DATABASE_URL.");
-    // A burst of events waits for a connection for as long as it takes. The pool is small, for serverless hosts.
-    pool ??= connect(databaseUrl, { max: 5, queue_timeout: 0, unref_sockets: true }).sql;
-    return pool;
+  function as(given: Principal): Methods {
+    const principal = parseInput(principalSchema, given);
+    return createMethods(async (operation, input) => operation.call(await connection.runtime(), principal, input));
   }
 
   return {
-    async fire(type, data, { tx = ownPool(), ...options } = {}) {
-      return publish(tx, parseInput(fireSchema, { tenant: "default", ...options, type, data }));
-    },
-    async deliver(endpointId, type, data, { tx = ownPool(), ...options } = {}) {
-      return publish(tx, parseInput(deliverSchema, { tenant: "default", ...options, type, data, endpointId }));
-    },
-    async close() {
-      const open = pool;
-      pool = undefined;
-      await open?.end();
-    },
+    ...createPublisher(events, (fields, tx: Transaction = connection.db.sql) => publish(tx, fields)),
+    as,
+    close: () => connection.close(),
   };
 }
