@@ -24,6 +24,7 @@ const targets = {
   },
   postgres: { command: nodeScript("scripts/install-tools.ts", "postgres") },
   database: { command: nodeScript("scripts/install-tools.ts", "database") },
+  pgbouncer: { command: nodeScript("scripts/install-tools.ts", "pgbouncer") },
   chromium: { command: nodeScript("scripts/install-tools.ts", "chromium") },
   command: {
     notice: "Building the command",

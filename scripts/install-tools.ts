@@ -40,6 +40,13 @@ function ensurePostgres(): void {
   );
 }
 
+/** Debian keeps it in /usr/sbin, which is not on an ordinary user's PATH. */
+function ensurePgBouncer(): void {
+  const isInstalled = () => isOnPath("pgbouncer") || isOnPath("/usr/sbin/pgbouncer");
+  if (isInstalled() || (installFromDebian("pgbouncer") && isInstalled())) return;
+  giveUp("PgBouncer", process.platform === "darwin" ? "brew install pgbouncer" : "sudo apt-get install pgbouncer");
+}
+
 async function ensureChromium(): Promise<void> {
   if (isOnPath("chromium")) return;
   const { chromium } = await import("@playwright/test");
@@ -55,5 +62,10 @@ function ensureDatabase(): void {
   if (!variable("DATABASE_URL")) ensurePostgres();
 }
 
-const installers = { postgres: ensurePostgres, database: ensureDatabase, chromium: ensureChromium };
+const installers = {
+  postgres: ensurePostgres,
+  database: ensureDatabase,
+  pgbouncer: ensurePgBouncer,
+  chromium: ensureChromium,
+};
 await installers[process.argv[2] as keyof typeof installers]();

@@ -1,6 +1,7 @@
 import { PgDatabase, PgDialect } from "drizzle-orm/pg-core";
 import { type PostgresJsQueryResultHKT, PostgresJsSession } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import { standardUrl } from "./connection-string.ts";
 
 /**
  * A pool or a transaction. A query is sent when it is awaited, or at once by `.execute()`; functions whose statements
@@ -24,7 +25,7 @@ function withDrizzle(sql: Pool): Database {
 
 /** Opens no connection until the first query. The defaults also work through a pooler in transaction mode. */
 export function connect(url: string, options: postgres.Options<Record<string, postgres.PostgresType>> = {}): Database {
-  const sql = postgres(url, {
+  const sql = postgres(standardUrl(url), {
     max: 10,
     prepare: false,
     // A query that waits for a lock would hold up everything pipelined behind it.

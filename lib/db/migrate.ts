@@ -6,22 +6,44 @@ import { packageRoot } from "../package-root.ts";
 import { SetupError } from "../problem.ts";
 import { connect, onlyRow, type Pool, type Sql } from "./database.ts";
 import { errorCode } from "./errors.ts";
+import { graphileUrl } from "./graphile-url.ts";
 import { appliedMigrations, jobsSchema } from "./schema-version.ts";
 
-const lockNotAvailable = "55P03";
-const maxLockAttempts = 100;
+/** A lock timeout and a deadlock. */
+const blockedCodes = new Set<string | undefined>(["55P03", "40P01"]);
+const insufficientPrivilege = "42501";
+const pauseMs = 500;
+
+interface MigrateOptions {
+  /** The SQL of every migration, oldest first. */
+  migrations?: string[];
+  /** For each migration. The default comes to about a minute. */
+  maxTries?: number;
+}
+
+export function readMigrations(): string[] {
+  return readMigrationFiles({ migrationsFolder: join(packageRoot, "drizzle") }).map(({ sql }) => sql.join("\n"));
+}
 
 /** Applies what is missing. Safe to repeat, and to run from several processes at once. */
-export async function migrate(databaseUrl: string): Promise<void> {
-  const { sql } = connect(databaseUrl, { max: 1, idle_timeout: 0, max_lifetime: null });
+export async function migrate(
+  databaseUrl: string,
+  { migrations = readMigrations(), maxTries = 100 }: MigrateOptions = {},
+): Promise<void> {
+  const { sql } = connect(databaseUrl, { max: 2, idle_timeout: 0, max_lifetime: null });
   try {
     await requireSuitableServer(sql);
-    await sql`select pg_advisory_lock(hashtext('webhooks.migrate'))`;
-    await migrateJobs(sql, databaseUrl);
-    const migrations = readMigrationFiles({ migrationsFolder: join(packageRoot, "drizzle") });
-    for (const [index, migration] of [...migrations.entries()].slice(await appliedMigrations(sql))) {
-      await apply(sql, index + 1, migration.sql.join("\n"));
-    }
+    await exclusively(sql, async () => {
+      const connectionString = await graphileUrl(databaseUrl);
+      await runMigrations({ connectionString, schema: jobsSchema, logger: new Logger(() => () => {}) });
+      // Graphile Worker draws from this 32-bit sequence for every job, and could add none once it ran out.
+      await apply(sql, `alter table ${jobsSchema}._private_tasks alter column id set cycle`, maxTries);
+      for (const [index, statements] of [...migrations.entries()].slice(await appliedMigrations(sql))) {
+        await apply(sql, `${statements}\n; insert into webhooks.migration (number) values (${index + 1})`, maxTries);
+      }
+    });
+  } catch (error) {
+    throw explained(error);
   } finally {
     await sql.end();
   }
@@ -36,25 +58,40 @@ async function requireSuitableServer(sql: Sql): Promise<void> {
   if (encoding !== "UTF8") throw new SetupError(`Hookwell needs a database encoded as UTF8; this one is ${encoding}.`);
 }
 
-async function migrateJobs(sql: Sql, connectionString: string): Promise<void> {
-  await runMigrations({ connectionString, schema: jobsSchema, logger: new Logger(() => () => {}) });
-  // Graphile Worker draws from this 32-bit sequence for every job, and could add none once it ran out.
-  await sql`alter table ${sql(jobsSchema)}._private_tasks alter column id set cycle`;
+/** The lock belongs to a transaction, because a pooler would hand a session's lock on to its next client. */
+async function exclusively(sql: Pool, run: () => Promise<void>): Promise<void> {
+  await sql.begin("isolation level read committed", async (holder) => {
+    await holder`
+      set local statement_timeout = 0; set local lock_timeout = 0; set local idle_in_transaction_session_timeout = 0;
+      select pg_advisory_xact_lock(hashtext('webhooks.migrate'))`.simple();
+    await run();
+  });
 }
 
 /** The application's publishing queues up behind DDL that waits for a lock, so wait briefly and try again instead. */
-async function apply(sql: Pool, number: number, statements: string): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
+async function apply(sql: Pool, statements: string, maxTries: number): Promise<void> {
+  for (let tries = 1; ; tries++) {
     try {
       await sql.begin(async (tx) => {
-        await tx`set local lock_timeout = '200ms'`;
-        await tx.unsafe(statements).simple();
-        await tx`insert into webhooks.migration (number) values (${number})`;
+        await tx.unsafe(`set local lock_timeout = '200ms'; set local statement_timeout = 0; ${statements}`).simple();
       });
       return;
     } catch (error) {
-      if (errorCode(error) !== lockNotAvailable || attempt === maxLockAttempts) throw error;
-      await sleep(500);
+      if (!blockedCodes.has(errorCode(error)) || tries === maxTries) throw error;
+      await sleep(pauseMs);
     }
   }
+}
+
+function explained(error: unknown): unknown {
+  if (blockedCodes.has(errorCode(error))) {
+    return new SetupError(
+      "A long transaction holds a lock on Hookwell's tables, so a migration was not applied. " +
+        "Find it in pg_stat_activity, let it end, and run: hookwell migrate",
+    );
+  }
+  if (errorCode(error) !== insufficientPrivilege) return error;
+  return new SetupError(
+    `Cannot migrate: ${(error as Error).message}. The role needs CREATE on the database, and must own Hookwell's schemas.`,
+  );
 }
