@@ -20,6 +20,36 @@ CREATE TABLE "webhooks"."bulk_operation" (
 	"finished_at" timestamptz
 );
 --> statement-breakpoint
+CREATE TABLE "webhooks"."catalogue" (
+	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"stamp" uuid DEFAULT gen_random_uuid() NOT NULL,
+	"hooked_types" text[] DEFAULT '{}' NOT NULL,
+	"is_strict" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "catalogue_singleton" CHECK ("webhooks"."catalogue"."singleton")
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."event_type" (
+	"name" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"description" text,
+	"version" text,
+	"schema" text,
+	"example" text,
+	"deprecation" text,
+	"personal_data" boolean DEFAULT false NOT NULL,
+	"published" boolean DEFAULT false NOT NULL,
+	"created_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"updated_at" timestamptz DEFAULT webhooks.now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."public_subscription" (
+	"id" uuid PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."unshaped_delivery" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"reason" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "webhooks"."endpoint" (
 	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
 	"number" integer GENERATED ALWAYS AS IDENTITY (sequence name "webhooks"."endpoint_number_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
@@ -134,6 +164,11 @@ CREATE TABLE "webhooks"."event" (
 	"set_aside_reason" text,
 	"erased_at" timestamptz,
 	"data" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."metric" (
+	"series" text PRIMARY KEY NOT NULL,
+	"value" double precision NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "webhooks"."pull_message" (
@@ -285,6 +320,8 @@ CREATE TABLE "webhooks"."worker" (
 	"expires_at" timestamptz NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "webhooks"."public_subscription" ADD CONSTRAINT "public_subscription_id_subscription_id_fk" FOREIGN KEY ("id") REFERENCES "webhooks"."subscription"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "webhooks"."unshaped_delivery" ADD CONSTRAINT "unshaped_delivery_id_delivery_id_fk" FOREIGN KEY ("id") REFERENCES "webhooks"."delivery"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."endpoint" ADD CONSTRAINT "endpoint_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."endpoint_secret" ADD CONSTRAINT "endpoint_secret_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."subscription" ADD CONSTRAINT "subscription_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

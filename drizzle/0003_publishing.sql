@@ -160,6 +160,38 @@ create function webhooks.emit(
 ) returns text
 language sql return webhooks.emit(type, data::json, tenant, idempotency_key, ordering_key);
 
+insert into webhooks.catalogue default values;
+
+-- What publishing and routing must know of types and sources, as JSON. Null if the caller's copy is still current.
+create function webhooks.read_catalogue(known_stamp text) returns text
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$
+begin
+  return (
+    select json_build_object(
+      'stamp', stamp, 'hookedTypes', hooked_types, 'isStrict', is_strict,
+      'types', array(
+        select json_build_object('name', name, 'version', version, 'schema', schema, 'published', published)
+        from webhooks.event_type),
+      'sources', array(
+        select json_build_object(
+          'id', id, 'kind', kind, 'name', name, 'published', published, 'readers', readers,
+          'lockColumns', lock_columns, 'isDeleted', deleted_at is not null)
+        from webhooks.source))
+    from webhooks.catalogue where stamp::text is distinct from known_stamp);
+end $$;
+
+-- A trigger, since sources are also saved from the application's own migrations.
+create function webhooks.restamp_catalogue() returns trigger
+language plpgsql as $$
+begin
+  update webhooks.catalogue set stamp = default;
+  return null;
+end $$;
+
+create trigger restamp_catalogue
+after insert or delete or update of name, published, readers, lock_columns, deleted_at on webhooks.source
+for each statement execute function webhooks.restamp_catalogue();
+
 -- Lets an application's role publish, and nothing else.
 create function webhooks.allow_publishing(role regrole) returns void
 language plpgsql as $$
@@ -167,7 +199,7 @@ begin
   execute format('grant usage on schema webhooks to %s', role);
   execute format('grant execute on function
     webhooks.publish, webhooks.emit(text, json, text, text, text), webhooks.emit(text, jsonb, text, text, text),
-    webhooks.emit(text, text, text, text, text) to %s', role);
+    webhooks.emit(text, text, text, text, text), webhooks.read_catalogue to %s', role);
 end $$;
 
 revoke all on all functions in schema webhooks from public;

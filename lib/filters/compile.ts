@@ -13,7 +13,7 @@ export function compileFilter(json: string): (data: ExactValue, kind?: DataKind)
 }
 
 /** A delete has only the old row, and an event that was reduced for its size has only the key. */
-function rowOf(data: ExactValue): ExactValue {
+export function rowOf(data: ExactValue): ExactValue {
   const rows = ["record", "oldRecord", "primaryKey"].map((name) => data.get(name));
   return rows.find((row) => row?.kind === "object") ?? parseExact("{}");
 }

@@ -46,11 +46,19 @@ export const subscriptionSettings = z
     detail: z.enum(subscription.detail.enumValues),
     includeFields: fieldPaths,
     excludeFields: fieldPaths,
+    lockKeys: z
+      .record(storableText(63), z.array(storableText(256)).max(1000, "Must hold at most 1,000 values."))
+      .nullable()
+      .describe("By column, the values that open a watched table's record locks. Only an instance admin sets them."),
     active: z.boolean(),
   })
   .partial();
 
 /** A filter's values may be someone's personal data, so the audit log says only that there is one. */
-export function auditedSettings({ filter, ...settings }: z.output<typeof subscriptionSettings>) {
-  return { ...settings, ...(filter !== undefined && { filtered: filter !== null }) };
+export function auditedSettings({ filter, lockKeys, ...settings }: z.output<typeof subscriptionSettings>) {
+  return {
+    ...settings,
+    ...(filter !== undefined && { filtered: filter !== null }),
+    ...(lockKeys !== undefined && { lockColumns: Object.keys(lockKeys ?? {}) }),
+  };
 }

@@ -18,6 +18,8 @@ export const subscriptionSchema = z
     detail: z.enum(subscription.detail.enumValues),
     includeFields: z.array(z.string()).nullable(),
     excludeFields: z.array(z.string()).nullable(),
+    lockKeys: z.record(z.string(), z.array(z.string())).nullable(),
+    isCustomerOwned: z.boolean().describe("Made or last shaped through the portal."),
     active: z.boolean(),
     createdAt: z.iso.datetime(),
     updatedAt: z.iso.datetime(),
