@@ -5,6 +5,7 @@ import { idle } from "./measures/idle.ts";
 import { latency, type Neighbour } from "./measures/latency.ts";
 import { restPublish, startBareApi, startHookwellApi } from "./measures/rest-publish.ts";
 import { byHand, transactions, withEmit, withFire } from "./measures/transactions.ts";
+import { tableWrites } from "./measures/watched-table.ts";
 import { startBaseline } from "./senders/baseline.ts";
 import { startHookwell } from "./senders/hookwell.ts";
 import { startHookwellService } from "./services/hookwell.ts";
@@ -108,6 +109,12 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       workload: standard,
       ours: { emit: transactions(withEmit, standard), fire: transactions(withFire, standard) },
       references: { "by hand": transactions(byHand, standard) },
+    },
+    "watched-table": {
+      title: "32 writers that insert one row per transaction",
+      workload: standard,
+      ours: { watched: tableWrites("watched", standard) },
+      references: { unwatched: tableWrites("unwatched", standard) },
     },
     idle: {
       title: "An idle worker",

@@ -1,6 +1,8 @@
 import { deleteSource } from "../../sources/delete.ts";
 import { getSource, listSources } from "../../sources/read.ts";
 import { createSource, updateSource } from "../../sources/save.ts";
+import { repairSource } from "../../tables/repair.ts";
+import { listWatchableTables } from "../../tables/watchable.ts";
 import { route } from "../route.ts";
 
 const source = "/sources/{sourceId}";
@@ -11,4 +13,6 @@ export const sourceRoutes = [
   route("get", source, getSource),
   route("patch", source, updateSource),
   route("delete", source, deleteSource, { status: 204 }),
+  route("post", `${source}/repair`, repairSource),
+  route("get", "/watchable-tables", listWatchableTables),
 ];
