@@ -166,6 +166,30 @@ CREATE TABLE "webhooks"."event" (
 	"data" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "webhooks"."broker_link" (
+	"source_id" uuid PRIMARY KEY NOT NULL,
+	"holder" text COLLATE "C" NOT NULL,
+	"expires_at" timestamptz NOT NULL,
+	"status" text DEFAULT 'connecting' NOT NULL,
+	"message" text
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."broker_outbox" (
+	"source_id" uuid NOT NULL,
+	"position" bigint NOT NULL,
+	"event_id" uuid NOT NULL,
+	CONSTRAINT "broker_outbox_pkey" PRIMARY KEY("source_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks"."source_activity" (
+	"source_id" uuid NOT NULL,
+	"hour" timestamptz NOT NULL,
+	"outcome" text COLLATE "C" NOT NULL,
+	"count" bigint NOT NULL,
+	"samples" jsonb NOT NULL,
+	CONSTRAINT "source_activity_pkey" PRIMARY KEY("source_id","hour","outcome")
+);
+--> statement-breakpoint
 CREATE TABLE "webhooks"."metric" (
 	"series" text PRIMARY KEY NOT NULL,
 	"value" double precision NOT NULL
