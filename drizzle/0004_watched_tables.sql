@@ -226,7 +226,8 @@ end $$;
 create function webhooks.refuse(field text, message text, variadic arguments text[] default '{}') returns void
 language plpgsql as $$
 begin
-  raise invalid_parameter_value using column = field, message = format(message, variadic arguments);
+  raise invalid_parameter_value using
+    message = format(message, variadic arguments), column = field, hint = format('Check the source''s %s.', field);
 end $$;
 
 create function webhooks.table_label(relation regclass) returns text
@@ -307,6 +308,8 @@ begin
       'conditions', 'Each needs an event of its own, other than inserted, updated and deleted.'),
     (exists (select from jsonb_array_elements(plan->'conditions') as condition where condition - '{event,column,to}'::text[] <> '{}'),
       'conditions', 'Each has only event, column and to.'),
+    (plan @? '$.conditions.to[*] ? (@.type() == "object" || @ != @.floor() || @.abs() > 9007199254740991)',
+      'conditions', 'Give a decimal, a large number or JSON as a string.'),
     (exists (select from jsonb_array_elements(plan->'conditions') as condition
         where (plan->'columns' ? (condition->>'column') and not plan->'ignoreColumns' ? (condition->>'column')) is not true),
       'conditions', 'Each needs a column that is among the columns, and not ignored.')
@@ -492,10 +495,9 @@ end $$;
 create function webhooks.calling_role() returns name
 language sql stable return coalesce(nullif(current_setting('role'), 'none'), session_user);
 
-create function webhooks.finish_source_change(source webhooks.source, action text) returns text
+-- Returns the source's id.
+create function webhooks.audit_source(source webhooks.source, action text) returns text
 language sql begin atomic
-  update webhooks.tenant set routing_version = routing_version + 1
-  where id in (select id from webhooks.tenant order by id for no key update);
   insert into webhooks.audit_entry (actor, action, target_id, details)
   values ('sql:' || webhooks.calling_role(), action, webhooks.public_id('src', source.id),
     jsonb_build_object('kind', source.kind, 'name', source.name, 'published', source.published, 'readers', source.readers));
@@ -544,7 +546,7 @@ begin
       where value <> 'null')
   where s.id = saved.id returning * into saved;
   perform webhooks.install_capture(saved.id);
-  return webhooks.finish_source_change(saved, case when is_new then 'source.create' else 'source.update' end);
+  return webhooks.audit_source(saved, case when is_new then 'source.create' else 'source.update' end);
 end $$;
 
 -- Returns the source's id, or null if no table is watched under this name.
@@ -559,7 +561,7 @@ begin
     return null;
   end if;
   perform webhooks.remove_capture(removed.id);
-  return webhooks.finish_source_change(removed, 'source.delete');
+  return webhooks.audit_source(removed, 'source.delete');
 end $$;
 
 -- For a role that runs the application's migrations and is not Hookwell's own.

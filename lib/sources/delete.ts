@@ -5,7 +5,6 @@ import { source } from "../db/schema/sources.ts";
 import { operation } from "../operation.ts";
 import { sourceRef } from "./fields.ts";
 import { findSourceRow } from "./find.ts";
-import { invalidateRouting } from "./invalidate.ts";
 import { kindOf } from "./kinds.ts";
 
 export const deleteSource = operation({
@@ -20,7 +19,6 @@ export const deleteSource = operation({
     const row = await findSourceRow(db, sourceId, { lock: true });
     await db.update(source).set({ deletedAt: now, encryptedSecrets: null }).where(eq(source.id, sourceId));
     await kindOf(row).afterRemove?.(context, row);
-    await invalidateRouting(db.sql);
     await audit({ id: sourceId, tenantId: null }, { kind: row.kind, name: row.name });
     return { id: sourceId };
   },

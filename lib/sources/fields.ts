@@ -12,7 +12,7 @@ export const sourceNameSchema = z
 
 export const sourceTenantSchema = tenantIdSchema.refine((id) => id !== "system", "Is reserved for alerts.");
 
-export const columnNameSchema = storableText(63).min(1);
+export const columnNameSchema = storableText(200).trim().min(1);
 
 /** What every kind of source has. */
 export const sourceSettings = z

@@ -8,7 +8,6 @@ import { type Context, operation } from "../operation.ts";
 import { invalidField, Problem } from "../problem.ts";
 import { sourceRef, sourceSettings } from "./fields.ts";
 import { findSourceRow } from "./find.ts";
-import { invalidateRouting } from "./invalidate.ts";
 import type { SourceDraft } from "./kind.ts";
 import { kindNames, kindOf, sourceKinds } from "./kinds.ts";
 import { sourceSchema, toSource } from "./resource.ts";
@@ -62,7 +61,6 @@ async function save(
   const values = { ...settings, ...changes, encryptedSecrets, updatedAt: now };
   const row = onlyRow(await db.update(source).set(values).where(eq(source.id, id)).returning());
   await kindOf(row).afterSave?.(context, row);
-  await invalidateRouting(db.sql);
   // Only the names of the kind's fields, since any of them may hold a secret.
   await audit({ id, tenantId: null }, { kind, name: row.name, ...settings, fields: Object.keys(ownFields) });
   // Read again, since the kind may have completed the row.

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { updateSource } from "../sources/save.ts";
 import { createTables } from "../testing/tables.ts";
-import { addReceiver, untilStatuses } from "../testing/traffic.ts";
+import { addReceiver, untilIdle, untilStatuses } from "../testing/traffic.ts";
 
 const orders =
   "create table orders (id bigint primary key, account text, status text, total numeric, note text, seen int)";
@@ -155,4 +156,18 @@ test("a role with rights on the table alone is captured, and can forge nothing",
   ]) {
     await expect(run(statement)).rejects.toThrow("permission denied for function");
   }
+});
+
+test("publishing a source, by an operation or in SQL, reaches a running worker before the next row does", async () => {
+  const hookwell = await createTables(orders);
+  const { id } = await hookwell.watch({ columns });
+  const receiver = await addReceiver(hookwell);
+  await hookwell.startWorker();
+  const insert = (key) => hookwell.run(`insert into orders values (${key})`).then(() => untilIdle(hookwell));
+  await insert(1);
+  await hookwell.call(updateSource, { sourceId: id, published: true });
+  await insert(2);
+  await hookwell.run("select webhooks.watch_table('orders', '{id}', published => false)");
+  await insert(3);
+  expect(receiver.requests.map(({ data }) => data.primaryKey.id)).toEqual([2]);
 });

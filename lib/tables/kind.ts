@@ -35,12 +35,10 @@ export const tableKind = sourceKind({
   afterRemove: ({ db }, { id }) => removeCapture(db.sql, id),
 
   async describe({ db }, { id, name, config }) {
-    const fields = tableResource.omit({ eventTypes: true }).parse(config);
-    const events = [
-      ...fields.operations.map((operation) => pastTense[operation]),
-      ...fields.conditions.map(({ event }) => event),
-    ];
+    const { table, primaryKey, columns, tenantColumn, ignoreColumns, operations, conditions } = config as TableConfig;
+    const events = new Set([...operations.map((verb) => pastTense[verb]), ...conditions.map(({ event }) => event)]);
+    const eventTypes = [...events].map((event) => `${name}.${event}`);
     const state = onlyRow(await db.sql<SourceState[]>`select * from webhooks.capture_state(${id}::uuid)`);
-    return { ...fields, eventTypes: events.map((event) => `${name}.${event}`), state };
+    return { table, primaryKey, columns, tenantColumn, ignoreColumns, operations, conditions, eventTypes, state };
   },
 });

@@ -52,7 +52,7 @@ test("what cannot be watched is refused by its field, and nothing is stored", as
 
 test("only an instance admin manages sources, whose names are unique until removed", async () => {
   const { watch, call, sql } = await createTables(orders);
-  const source = await watch({ table: ' public."orders"\n', columns: ["total"] });
+  const source = await watch({ table: ' public."orders"\n', columns: [" total\r\n"] });
   const ref = { sourceId: source.id };
   expect(source).toMatchObject({ table: "orders", tenant: "default", published: false, primaryKey: ["id"] });
   await expect(watch({ columns: ["id"] })).rejects.toMatchObject({ code: "already_exists" });
@@ -100,6 +100,10 @@ test("a migration watches, changes and unwatches a table in SQL", async () => {
   ]);
   expect((await call(listSources)).data).toMatchObject([{ name: "carts", published: true, columns: ["state"] }]);
   await expect(run(`select webhooks.watch_table('"Carts"', '{nope}')`)).rejects.toThrow("no column nope");
+  const inexact = '[{"event": "x", "column": "id", "to": 9007199254740993}]';
+  await expect(run(`select webhooks.watch_table('"Carts"', '{id}', conditions => '${inexact}')`)).rejects.toThrow(
+    "as a string",
+  );
   await expect(run("reset role; select webhooks.watch_table('orders', '{id}', 'carts')")).rejects.toThrow("exists");
   expect(await capture(`select webhooks.unwatch_table('carts'); delete from "Carts"`)).toEqual([]);
 });
