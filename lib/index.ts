@@ -1,6 +1,7 @@
 export type { Principal } from "./access/principal.ts";
 export { type Client, type ClientOptions, createClient } from "./client/client.ts";
 export type { Receipt } from "./events/new-event.ts";
+export { type Config, defineConfig, type ExactNumber, type HookEvent } from "./hooks/config.ts";
 export type { RawJson } from "./json/raw.ts";
 export type { EventMap } from "./library/event-map.ts";
 export type { Methods } from "./library/methods.ts";

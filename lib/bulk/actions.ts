@@ -37,4 +37,7 @@ export const deliverySelectionSchema = deliveryFilterSchema.extend({
   ids: z.array(idSchema("dlv")).min(1).max(1000, "More than the limit of 1,000 ids.").optional(),
 });
 
+/** Stored beside the filter of an operation that a tenant's principal began. */
+export const scopeFields = { onlyPublic: z.boolean().optional() };
+
 export const eventSelectionSchema = eventFilterSchema.extend({ endpointId: onlyEndpointField });

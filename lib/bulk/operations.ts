@@ -1,4 +1,4 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { afterIdCursor, equalsIfGiven } from "../db/conditions.ts";
 import type { Database } from "../db/database.ts";
@@ -10,13 +10,15 @@ import { operation } from "../operation.ts";
 import { pageFields, pageSchema, toPage } from "../paging.ts";
 import { notFound, Problem } from "../problem.ts";
 
+const statusSchema = z.enum([...bulkStatuses, "failed"]);
+
 export const bulkOperationSchema = z
   .object({
     id: z.string(),
     tenantId: z.string().nullable(),
     action: z.enum(bulkActions),
     filter: z.record(z.string(), z.unknown()),
-    status: z.enum(bulkStatuses),
+    status: statusSchema,
     total: z.number().describe("How many rows matched at the start."),
     processed: z.number().describe("It ends below `total` if rows stopped matching meanwhile."),
     changed: z.number().describe("Deliveries changed, or added by a replay of events."),
@@ -30,8 +32,10 @@ export const bulkOperationSchema = z
 export type BulkOperation = z.output<typeof bulkOperationSchema>;
 
 export function toBulkOperation({ cursor: _, ...row }: typeof bulkOperation.$inferSelect): BulkOperation {
+  const { onlyPublic: _scope, ...filter } = row.filter;
   return {
     ...row,
+    filter,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
     finishedAt: row.finishedAt?.toISOString() ?? null,
@@ -64,7 +68,7 @@ export const listBulkOperations = operation({
   permission: "webhooks.view",
   input: z.strictObject({
     tenantId: tenantIdSchema.optional(),
-    status: z.enum(bulkStatuses).optional(),
+    status: statusSchema.optional(),
     ...pageFields,
   }),
   output: pageSchema(bulkOperationSchema),
@@ -75,7 +79,7 @@ export const listBulkOperations = operation({
       .where(
         and(
           equalsIfGiven(bulkOperation.tenantId, tenantId),
-          equalsIfGiven(bulkOperation.status, status),
+          status && sql`${bulkOperation.status} = ${status}`,
           afterIdCursor(bulkOperation.id, "bulk", cursor),
         ),
       )

@@ -5,6 +5,7 @@ import { bulkOperation, deliveryActions } from "../db/schema/bulk.ts";
 import { now } from "../db/schema/columns.ts";
 import { countDeliveries } from "../deliveries/filter.ts";
 import { findEndpointRow } from "../endpoints/lock.ts";
+import { seesInternal } from "../event-types/visibility.ts";
 import { eventMatches } from "../events/filter.ts";
 import { timeRangeFields } from "../events/time-range.ts";
 import { tenantIdSchema } from "../input.ts";
@@ -27,7 +28,8 @@ export const bulkDeliveries = operation({
     dryRun,
   }),
   output: countOrOperation,
-  async run(context, { tenantId, action, filter, dryRun }) {
+  async run(context, { tenantId, action, dryRun, ...input }) {
+    const filter = { ...input.filter, ...scopeOf(context) };
     const { permission, statuses } = rules[action];
     if (!can(context.principal, permission)) throw new Problem("forbidden", `This needs ${permission}.`);
     const count = await countDeliveries(context.db.sql, { ...filter, tenantId, statuses });
@@ -41,7 +43,8 @@ export const replayEvents = operation({
   permission: "webhooks.manage",
   input: eventSelectionSchema.extend({ tenantId: tenantIdSchema, since: timeRangeFields.since.unwrap(), dryRun }),
   output: countOrOperation,
-  async run(context, { tenantId, dryRun, ...filter }) {
+  async run(context, { tenantId, dryRun, ...selection }) {
+    const filter = { ...selection, ...scopeOf(context) };
     const { db } = context;
     if (filter.endpointId) await findEndpointRow(db, { tenantId, endpointId: filter.endpointId });
     const { count } = onlyRow(
@@ -51,6 +54,10 @@ export const replayEvents = operation({
     return dryRun ? { count } : start(context, { tenantId, action: "replay-events", filter, total: count });
   },
 });
+
+function scopeOf({ principal }: Context) {
+  return seesInternal(principal) ? {} : { onlyPublic: true };
+}
 
 type Work = Pick<BulkOperation, "tenantId" | "action" | "filter" | "total">;
 

@@ -1,22 +1,31 @@
 import { z } from "zod";
 import type { Sql } from "../db/database.ts";
+import { askWorkerToReplay, findUnshaped } from "../hooks/reshape.ts";
 import { type Context, operation } from "../operation.ts";
 import { notFound, Problem } from "../problem.ts";
 import { cancel, type DeliveryRef, remove, replay, sendNow } from "../queue/transitions.ts";
 import { type Delivery, deliverySchema, findDelivery, oneDeliverySchema } from "./read.ts";
 
-type Transition = (sql: Sql, deliveries: DeliveryRef[]) => Promise<number>;
+type Transition = (sql: Sql, deliveries: DeliveryRef[], context: Context) => Promise<number>;
 
 /** The transition decides, under its locks, whether the state allows it. `refusal` only explains a no. */
 function action(transition: Transition, refusal: (delivery: Delivery) => Problem) {
-  return async ({ db: { sql }, audit }: Context, input: z.output<typeof oneDeliverySchema>) => {
-    const changed = await transition(sql, [await findDelivery(sql, input)]);
+  return async (context: Context, input: z.output<typeof oneDeliverySchema>) => {
+    const { db, audit, principal } = context;
+    const { sql } = db;
+    const changed = await transition(sql, [await findDelivery(sql, input, principal)], context);
     const delivery = await findDelivery(sql, input);
     if (!changed) throw refusal(delivery);
     await audit(delivery);
     return delivery;
   };
 }
+
+const replayOrReshape: Transition = async (sql, deliveries, context) => {
+  const unshaped = await findUnshaped(sql, deliveries);
+  for (const { tenantId, id } of unshaped) await askWorkerToReplay(context, tenantId, [id]);
+  return unshaped.length + (await replay(sql, deliveries));
+};
 
 function alreadyFinished({ status }: Delivery): Problem {
   const state = status === "dead_letter" ? "a dead letter" : status;
@@ -42,7 +51,7 @@ export const replayDelivery = operation({
   ...onOneDelivery,
   name: "delivery.replay",
   summary: "Send a finished delivery again, with a fresh retry schedule",
-  run: action(replay, notReplayable),
+  run: action(replayOrReshape, notReplayable),
 });
 
 export const cancelDelivery = operation({
@@ -58,8 +67,8 @@ export const deleteDelivery = operation({
   permission: "webhooks.admin",
   input: oneDeliverySchema,
   output: z.object({ id: z.string() }),
-  async run({ db: { sql }, audit }, input) {
-    const delivery = await findDelivery(sql, input);
+  async run({ db: { sql }, audit, principal }, input) {
+    const delivery = await findDelivery(sql, input, principal);
     if (!(await remove(sql, [delivery]))) throw notFound("delivery");
     await audit(delivery, { status: delivery.status, eventId: delivery.eventId, endpointId: delivery.endpointId });
     return { id: delivery.id };

@@ -3,6 +3,7 @@ import { onlyRow, type Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
 import { errorCodes } from "../egress/failures.ts";
+import { isOfPublicEvent } from "../event-types/visibility.ts";
 import { idRange, timeRangeFields } from "../events/time-range.ts";
 import { deliveryIdRange, idSchema } from "../ids.ts";
 import { eventTypeSchema } from "../input.ts";
@@ -26,6 +27,8 @@ export const deliveryFilterSchema = z.strictObject({
 
 export interface DeliveryFilter extends z.output<typeof deliveryFilterSchema> {
   tenantId?: string;
+  /** Leaves out what a tenant may not see. */
+  onlyPublic?: boolean;
   ids?: string[];
   /** Narrows `status` further. */
   statuses?: readonly DeliveryStatus[];
@@ -85,7 +88,7 @@ function queued(sql: Sql): Fragment {
   return sql`(
     select queue.delivery_id as id, queue.tenant_id, queue.endpoint_id, history.*
     from webhooks.queue, lateral (
-      select status, event_type, last_error_code, created_at, finished_at
+      select status, event_id, event_type, last_error_code, created_at, finished_at
       from webhooks.delivery where id = queue.delivery_id limit 1) as history
   ) as delivery`;
 }
@@ -99,6 +102,7 @@ function matches(sql: Sql, filter: DeliveryFilter): Fragment {
     filter.eventType && sql`event_type = ${filter.eventType}`,
     filter.errorCode && sql`last_error_code = ${filter.errorCode}`,
     filter.ids && sql`id = any (${filter.ids}::uuid[])`,
+    filter.onlyPublic && isOfPublicEvent(sql),
     first && sql`id >= ${first}::uuid`,
     end && sql`id < ${end}::uuid`,
     filter.afterId && sql`id > ${filter.afterId}::uuid`,

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
 import { errorCodes, explainFailure } from "../egress/failures.ts";
+import { isOfPublicEvent, seesInternal, showsBodyTo } from "../event-types/visibility.ts";
 import { idPattern, idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
@@ -37,25 +39,27 @@ export const deliverySchema = z
 
 export type Delivery = z.output<typeof deliverySchema>;
 
-type Row = Omit<Delivery, "lastError" | "nextAttemptAt" | "createdAt" | "finishedAt"> & {
+type Row = Omit<Delivery, "nextAttemptAt" | "createdAt" | "finishedAt"> & {
   nextAttemptAt: Date | null;
   createdAt: Date;
   finishedAt: Date | null;
 };
 
-async function readDeliveries(sql: Sql, ids: string[]): Promise<Delivery[]> {
+async function readDeliveries(sql: Sql, ids: string[], onlyPublic = false): Promise<Delivery[]> {
   const rows = await sql<Row[]>`
     select webhooks.public_id('dlv', delivery.id) as id, delivery.tenant_id,
       webhooks.public_id('evt', event_id) as event_id, event_type, webhooks.public_id('ep', endpoint_id) as endpoint_id,
       endpoint.name as endpoint_name, endpoint.url as endpoint_url, delivery.status, attempt_count, last_http_status,
       last_error_code, delivery.created_at, finished_at,
+      (select reason from webhooks.unshaped_delivery where id = delivery.id) as last_error,
       case when finished_at is null
         then (select ${nextAttemptAt(sql)} from webhooks.queue where delivery_id = delivery.id) end as next_attempt_at
     from webhooks.delivery join webhooks.endpoint on endpoint.id = delivery.endpoint_id
-    where delivery.id = any (${ids}::uuid[]) order by delivery.id desc`;
+    where delivery.id = any (${ids}::uuid[]) and ${onlyPublic ? isOfPublicEvent(sql) : sql`true`}
+    order by delivery.id desc`;
   return rows.map((row) => ({
     ...row,
-    lastError: row.lastErrorCode && explainFailure(row.lastErrorCode, row.lastHttpStatus),
+    lastError: row.lastError ?? (row.lastErrorCode && explainFailure(row.lastErrorCode, row.lastHttpStatus)),
     nextAttemptAt: row.nextAttemptAt?.toISOString() ?? null,
     createdAt: row.createdAt.toISOString(),
     finishedAt: row.finishedAt?.toISOString() ?? null,
@@ -64,8 +68,12 @@ async function readDeliveries(sql: Sql, ids: string[]): Promise<Delivery[]> {
 
 export const oneDeliverySchema = z.strictObject({ tenantId: tenantIdSchema.optional(), deliveryId: idSchema("dlv") });
 
-export async function findDelivery(sql: Sql, { tenantId, deliveryId }: z.output<typeof oneDeliverySchema>) {
-  const [delivery] = await readDeliveries(sql, [deliveryId]);
+export async function findDelivery(
+  sql: Sql,
+  { tenantId, deliveryId }: z.output<typeof oneDeliverySchema>,
+  principal?: Principal,
+) {
+  const [delivery] = await readDeliveries(sql, [deliveryId], principal && !seesInternal(principal));
   if (!delivery || (tenantId && delivery.tenantId !== tenantId)) throw notFound("delivery");
   return delivery;
 }
@@ -76,9 +84,12 @@ export const listDeliveries = operation({
   permission: "webhooks.view",
   input: z.strictObject({ tenantId: tenantIdSchema.optional(), ...deliveryFilterSchema.shape, ...pageFields }),
   output: pageSchema(deliverySchema),
-  async run({ db: { sql } }, { limit, cursor, ...filter }) {
+  async run({ db: { sql }, principal }, { limit, cursor, ...filter }) {
+    const onlyPublic = !seesInternal(principal);
     const beforeId = readCursor(cursor, idPattern("dlv"));
-    const ids = (await findDeliveries(sql, { ...filter, beforeId }, { limit: limit + 1 })).map(({ id }) => id);
+    const ids = (await findDeliveries(sql, { ...filter, onlyPublic, beforeId }, { limit: limit + 1 })).map(
+      ({ id }) => id,
+    );
     const { data, nextCursor } = toPage(ids, limit, (id) => id);
     return { data: await readDeliveries(sql, data), nextCursor };
   },
@@ -90,21 +101,38 @@ export const getDelivery = operation({
   permission: "webhooks.view",
   input: oneDeliverySchema,
   output: deliverySchema.extend({
-    body: z.string().nullable().describe("The bytes that every attempt sends. Null once the event was erased."),
+    body: z
+      .string()
+      .nullable()
+      .describe("The bytes that every attempt sends. Null if it was erased, its code hook failed, or it is hidden."),
+    bodyHidden: z.boolean().describe("It holds personal data, which the view role may not see."),
     next: nextSchema.nullable().describe("Null when the delivery is finished."),
   }),
-  async run({ db: { sql } }, input) {
-    const delivery = await findDelivery(sql, input);
-    const [body, circumstances] = await Promise.all([readBody(sql, delivery), readCircumstances(sql, delivery.id)]);
-    return { ...delivery, body, next: circumstances ? whatHappensNext(circumstances) : null };
+  async run({ db: { sql }, principal }, input) {
+    const delivery = await findDelivery(sql, input, principal);
+    const [body, circumstances] = await Promise.all([
+      readBody(sql, delivery, principal),
+      readCircumstances(sql, delivery.id),
+    ]);
+    return { ...delivery, ...body, next: circumstances ? whatHappensNext(circumstances) : null };
   },
 });
 
-async function readBody(sql: Sql, delivery: Delivery): Promise<string | null> {
-  const [stored] = await sql<{ text: string; isWhole: boolean; publishedAt: Date }[]>`
-    select coalesce(body, data) as text, body is not null as is_whole, event.created_at as published_at
+interface StoredBody {
+  text: string;
+  isWhole: boolean;
+  isShown: boolean;
+  publishedAt: Date;
+  eventVersion: string | null;
+}
+
+async function readBody(sql: Sql, delivery: Delivery, principal: Principal) {
+  const [stored] = await sql<StoredBody[]>`
+    select coalesce(body, data) as text, body is not null as is_whole, ${showsBodyTo(sql, principal)} as is_shown,
+      event.created_at as published_at, event_version
     from webhooks.delivery join webhooks.event on event.id = delivery.event_id
     where delivery.id = ${delivery.id}::uuid and erased_at is null`;
-  if (!stored) return null;
-  return stored.isWhole ? stored.text : envelope({ ...delivery, publishedAt: stored.publishedAt }, stored.text);
+  if (!stored?.text) return { body: null, bodyHidden: false };
+  if (!stored.isShown) return { body: null, bodyHidden: true };
+  return { body: stored.isWhole ? stored.text : envelope({ ...delivery, ...stored }, stored.text), bodyHidden: false };
 }

@@ -1,14 +1,14 @@
 import type { Sql } from "../db/database.ts";
-import { enqueue, type NewDelivery } from "../queue/enqueue.ts";
+import { deliveryIdRange } from "../ids.ts";
 import { lockTenants } from "../queue/locks.ts";
-import { planDeliveries, type RoutableEvent, routableColumns } from "../routing/plan.ts";
-import { loadRoutingTables } from "../routing/table.ts";
+import { loadRouting, planDeliveries, type RoutableEvent, type RoutingOptions, readRoutable } from "../routing/plan.ts";
+import { storePlan } from "../routing/store.ts";
 import { findUnrouted } from "./progress.ts";
 
 /** The tenant's live events are not routed while a backfill holds its lock. */
 const deliveriesPerCall = 1000;
 
-interface Backfill {
+interface Backfill extends RoutingOptions {
   tenantId: string;
   /** Oldest first. */
   eventIds: string[];
@@ -20,23 +20,22 @@ interface Backfill {
  * Routes events again by today's subscriptions, and adds the deliveries that they lack. It takes as many of the events
  * as the tenant's fan-out allows, at least one, and says which. Call it inside a transaction.
  */
-export async function backfill(sql: Sql, { tenantId, eventIds, endpointId }: Backfill) {
+export async function backfill(sql: Sql, { tenantId, eventIds, endpointId, ...options }: Backfill) {
   await lockTenants(sql, [tenantId]);
-  const tables = await loadRoutingTables(sql, [tenantId]);
-  const taken = eventIds.slice(0, Math.ceil(deliveriesPerCall / (tables.get(tenantId)?.fanOut() ?? 1)));
+  const routing = await loadRouting(sql, [tenantId], options);
+  const taken = eventIds.slice(0, Math.ceil(deliveriesPerCall / (routing.tables.get(tenantId)?.fanOut() ?? 1)));
   const events = await claimRouted(sql, tenantId, taken);
+  const existing = await findExisting(sql, taken);
+  const wants = (deliveryId: string, to: string) => !existing.has(deliveryId) && to === (endpointId ?? to);
 
-  let created = 0;
-  for await (const { deliveries, setAside } of planDeliveries(sql, tables, events)) {
-    const wanted = deliveries.filter((delivery) => !endpointId || delivery.endpointId === endpointId);
-    const missing = await withoutExisting(sql, wanted);
-    await enqueue(sql, missing);
-    created += missing.length;
-    for (const { eventId, reason } of setAside) {
-      await sql`update webhooks.event set set_aside_reason = ${reason} where id = ${eventId}::uuid`;
-    }
+  let queued = 0;
+  const unshaped: string[] = [];
+  for await (const plan of planDeliveries(sql, { ...routing, wants }, events)) {
+    await storePlan(sql, plan);
+    queued += plan.deliveries.length;
+    unshaped.push(...plan.unshaped.map(({ id }) => id));
   }
-  return { taken, created };
+  return { taken, unshaped, created: queued + unshaped.length };
 }
 
 /** Leaves an event that is still in the outbox to the router, which counts on none of its deliveries existing. */
@@ -48,15 +47,16 @@ async function claimRouted(sql: Sql, tenantId: string, eventIds: string[]): Prom
   const ids = eventIds.filter((id) => !unrouted.has(id));
   await sql`
     update webhooks.event set set_aside_reason = null where id = any (${ids}::uuid[]) and set_aside_reason is not null`;
-  return await sql<RoutableEvent[]>`
-    select ${routableColumns(sql)} from webhooks.event
-    where id = any (${ids}::uuid[]) and erased_at is null order by id`;
+  return readRoutable(sql, ids);
 }
 
-async function withoutExisting(sql: Sql, deliveries: NewDelivery[]): Promise<NewDelivery[]> {
+/** The ids of the events' deliveries. */
+async function findExisting(sql: Sql, eventIds: string[]): Promise<Set<string>> {
+  const ranges = eventIds.map(deliveryIdRange);
   const rows = await sql<{ id: string }[]>`
-    select webhooks.public_id('dlv', id) as id from webhooks.delivery
-    where id = any (${deliveries.map((delivery) => delivery.id)}::uuid[])`;
-  const existing = new Set(rows.map((row) => row.id));
-  return deliveries.filter((delivery) => !existing.has(delivery.id));
+    select webhooks.public_id('dlv', id) as id
+    from unnest(${ranges.map(({ first }) => first)}::uuid[], ${ranges.map(({ last }) => last)}::uuid[])
+      as wanted (first_id, last_id),
+      lateral (select id from webhooks.delivery where id between first_id and last_id offset 0) as found`;
+  return new Set(rows.map(({ id }) => id));
 }

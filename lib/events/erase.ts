@@ -14,8 +14,8 @@ export const eraseEvent = operation({
     id: z.string(),
     cancelled: z.number().describe("How many unfinished deliveries were cancelled."),
   }),
-  async run({ db: { sql }, audit }, input) {
-    const { id, tenantId } = await findEvent(sql, input);
+  async run({ db: { sql }, audit, principal }, input) {
+    const { id, tenantId } = await findEvent(sql, input, principal);
     await lockTenants(sql, [tenantId]);
     await sql`delete from webhooks.outbox where tenant_id = ${tenantId} and event_id = ${id}::uuid`;
 

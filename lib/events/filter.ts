@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
+import { isPublic } from "../event-types/visibility.ts";
 import { eventTypeSchema } from "../input.ts";
 import { keySchema } from "./new-event.ts";
 import { idRange, timeRangeFields } from "./time-range.ts";
@@ -9,11 +10,14 @@ export const eventFilterSchema = z.strictObject({
   type: eventTypeSchema.optional(),
   orderingKey: keySchema.optional(),
   idempotencyKey: keySchema.optional(),
+  setAside: z.boolean().optional().describe("Whether routing set it aside."),
   ...timeRangeFields,
 });
 
 export interface EventFilter extends z.output<typeof eventFilterSchema> {
   tenantId?: string;
+  /** Leaves out what a tenant may not see. */
+  onlyPublic?: boolean;
   /** Exclusive bounds, for walking in batches. */
   afterId?: string | null;
   beforeId?: string;
@@ -27,6 +31,8 @@ export function eventMatches(sql: Sql, filter: EventFilter): Fragment {
     filter.type && sql`event.type = ${filter.type}`,
     filter.orderingKey && sql`event.ordering_key = ${filter.orderingKey}`,
     filter.idempotencyKey && sql`event.idempotency_key = ${filter.idempotencyKey}`,
+    filter.setAside !== undefined && sql`(event.set_aside_reason is not null) = ${filter.setAside}`,
+    filter.onlyPublic && isPublic(sql),
     first && sql`event.id >= ${first}::uuid`,
     end && sql`event.id < ${end}::uuid`,
     filter.afterId && sql`event.id > ${filter.afterId}::uuid`,

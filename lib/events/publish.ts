@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Sql } from "../db/database.ts";
+import { admit } from "../event-types/admit.ts";
+import { cacheOf, readerOn } from "../event-types/cache.ts";
 import { tenantIdSchema } from "../input.ts";
-import { operation } from "../operation.ts";
+import { type Context, operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
 import { insertEvents, retryWhileBlocked } from "./insert.ts";
 import { PublishMerger } from "./merger.ts";
@@ -32,16 +34,36 @@ export function publishFromSource(sql: Sql, event: NewEvent & { sourceId: string
   return mergerOf(sql).publish(event, checkDataLimits(event.data.text));
 }
 
+/** A malformed one is dropped, as the W3C asks, since a trace must never cost an event. */
+const traceparent = z
+  .string()
+  .trim()
+  .transform((text) => (/^00-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}$/.test(text) ? text : undefined))
+  .optional()
+  .describe("The publisher's W3C trace context, which each attempt continues.");
+
+async function doorOf({ db, settings, principal }: Context) {
+  const catalogue = await cacheOf(settings).recent(readerOn(db.sql));
+  const door = { isStrict: settings.strictEventTypes, isTenant: principal.tenantId !== null };
+  /** Returns the size of the data in bytes. */
+  return (event: Pick<NewEvent, "type" | "data">, pathPrefix = "") => {
+    const bytes = checkDataLimits(event.data.text, `${pathPrefix}data`);
+    admit(catalogue, event, { ...door, pathPrefix });
+    return bytes;
+  };
+}
+
 export const publishEvent = operation({
   name: "event.publish",
   summary: "Publish an event",
   permission: "webhooks.manage",
   atomic: false,
   acceptsUnknownTenant: true,
-  input: z.strictObject({ tenantId: tenantIdSchema, ...newEventFields }),
+  input: z.strictObject({ tenantId: tenantIdSchema, ...newEventFields, traceparent }),
   output: receiptSchema,
-  async run({ db }, event) {
-    return toReceipt(await mergerOf(db.sql).publish(event, checkDataLimits(event.data.text)));
+  async run(context, event) {
+    const check = await doorOf(context);
+    return toReceipt(await mergerOf(context.db.sql).publish(event, check(event)));
   },
 });
 
@@ -53,19 +75,21 @@ export const publishEvents = operation({
   acceptsUnknownTenant: true,
   input: z.strictObject({
     tenantId: tenantIdSchema,
+    traceparent,
     events: z
       .array(z.strictObject(newEventFields))
       .min(1, "Must hold at least one event.")
       .max(1000, "More than the limit of 1,000 events in a batch."),
   }),
   output: z.object({ data: z.array(receiptSchema) }),
-  async run({ atomically }, { tenantId, events }) {
-    const bytes = events.reduce((sum, { data }, index) => sum + checkDataLimits(data.text, `events.${index}.data`), 0);
+  async run(context, { events, ...shared }) {
+    const check = await doorOf(context);
+    const bytes = events.reduce((sum, event, index) => sum + check(event, `events.${index}.`), 0);
     if (bytes > maxBatchBytes) throw new Problem("too_large", "The batch is larger than the limit of 8 MiB.");
 
-    const batch = events.map((event) => ({ ...event, tenantId }));
+    const batch = events.map((event) => ({ ...event, ...shared }));
     return retryWhileBlocked(() =>
-      atomically(async ({ db }) => {
+      context.atomically(async ({ db }) => {
         const outcomes = await insertEvents(db.sql, batch);
         return { data: outcomes.map((outcome, index) => toReceipt(outcome, `events.${index}.`)) };
       }),

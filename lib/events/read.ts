@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Principal } from "../access/principal.ts";
 import { onlyRow, type Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
+import { seesInternal, showsDataTo } from "../event-types/visibility.ts";
 import { idPattern, idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
 import { RawJson, rawJsonSchema } from "../json/raw.ts";
@@ -63,8 +65,15 @@ async function readEvents(sql: Sql, condition: Fragment, limit: number): Promise
 
 export const oneEventSchema = z.strictObject({ tenantId: tenantIdSchema.optional(), eventId: idSchema("evt") });
 
-export async function findEvent(sql: Sql, { tenantId, eventId }: z.output<typeof oneEventSchema>) {
-  const condition = allOf(sql, [sql`id = ${eventId}::uuid`, eventMatches(sql, { tenantId })]);
+export async function findEvent(
+  sql: Sql,
+  { tenantId, eventId }: z.output<typeof oneEventSchema>,
+  principal: Principal,
+) {
+  const condition = allOf(sql, [
+    sql`id = ${eventId}::uuid`,
+    eventMatches(sql, { tenantId, onlyPublic: !seesInternal(principal) }),
+  ]);
   const [event] = await readEvents(sql, condition, 1);
   if (!event) throw notFound("event");
   return event;
@@ -76,8 +85,9 @@ export const listEvents = operation({
   permission: "webhooks.view",
   input: z.strictObject({ tenantId: tenantIdSchema.optional(), ...eventFilterSchema.shape, ...pageFields }),
   output: pageSchema(eventSchema),
-  async run({ db: { sql } }, { limit, cursor, ...filter }) {
-    const condition = eventMatches(sql, { ...filter, beforeId: readCursor(cursor, idPattern("evt")) });
+  async run({ db: { sql }, principal }, { limit, cursor, ...filter }) {
+    const onlyPublic = !seesInternal(principal);
+    const condition = eventMatches(sql, { ...filter, onlyPublic, beforeId: readCursor(cursor, idPattern("evt")) });
     return toPage(await readEvents(sql, condition, limit + 1), limit, (event) => event.id);
   },
 });
@@ -87,12 +97,17 @@ export const getEvent = operation({
   summary: "Get an event, with its data exactly as published",
   permission: "webhooks.view",
   input: oneEventSchema,
-  output: eventSchema.extend({ data: rawJsonSchema }),
-  async run({ db: { sql } }, input) {
-    const event = await findEvent(sql, input);
+  output: eventSchema.extend({
+    data: rawJsonSchema,
+    dataHidden: z.boolean().describe("The caller may not see the data, and gets null in its place."),
+  }),
+  async run({ db: { sql }, principal }, input) {
+    const event = await findEvent(sql, input, principal);
     const { data } = onlyRow(
-      await sql<{ data: string }[]>`select data from webhooks.event where id = ${event.id}::uuid`,
+      await sql<{ data: string | null }[]>`
+        select case when ${showsDataTo(sql, principal)} then data end as data
+        from webhooks.event where id = ${event.id}::uuid`,
     );
-    return { ...event, data: new RawJson(data) };
+    return { ...event, data: new RawJson(data ?? "null"), dataHidden: data === null };
   },
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { findEndpointRow } from "../endpoints/lock.ts";
+import { askWorkerToReplay } from "../hooks/reshape.ts";
 import { idSchema } from "../ids.ts";
 import { operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
@@ -14,12 +15,15 @@ export const replayEvent = operation({
   permission: "webhooks.manage",
   input: oneEventSchema.extend({ endpointId: onlyEndpointField }),
   output: z.object({ created: z.number().describe("How many deliveries were added.") }),
-  async run({ db, audit }, { endpointId, ...input }) {
-    const event = await findEvent(db.sql, input);
+  async run(context, { endpointId, ...input }) {
+    const { db, audit, principal, settings } = context;
+    const event = await findEvent(db.sql, input, principal);
     const { tenantId } = event;
     if (event.erasedAt) throw new Problem("invalid_state", "This event's data was erased, so it cannot be replayed.");
     if (endpointId) await findEndpointRow(db, { tenantId, endpointId });
-    const { created } = await backfill(db.sql, { tenantId, eventIds: [event.id], endpointId });
+    const isStrict = settings.strictEventTypes;
+    const { created, unshaped } = await backfill(db.sql, { tenantId, eventIds: [event.id], endpointId, isStrict });
+    await askWorkerToReplay(context, tenantId, unshaped);
     await audit(event, { created, endpointId });
     return { created };
   },

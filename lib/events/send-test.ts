@@ -5,16 +5,19 @@ import { onlyRow, type Sql } from "../db/database.ts";
 import { readCircumstances } from "../deliveries/circumstances.ts";
 import { whatHappensNext } from "../deliveries/next.ts";
 import { findEndpointRow } from "../endpoints/lock.ts";
+import { findEventType } from "../event-types/read.ts";
+import { seesInternal } from "../event-types/visibility.ts";
 import { deliveryIdFor, idSchema } from "../ids.ts";
 import { eventTypeSchema, tenantIdSchema } from "../input.ts";
 import { rawJsonSchema } from "../json/raw.ts";
 import { type Context, operation } from "../operation.ts";
+import { Problem } from "../problem.ts";
 import { enqueue } from "../queue/enqueue.ts";
 import { lockTenants } from "../queue/locks.ts";
-import { planDeliveries, type RoutableEvent, routableColumns } from "../routing/plan.ts";
-import { loadRoutingTables } from "../routing/table.ts";
+import { loadRouting, planDeliveries, readRoutable } from "../routing/plan.ts";
 import { checkDataLimits } from "./new-event.ts";
 
+const defaultType = "webhooks.test";
 const defaultData = '{"message":"This is a test event from Hookwell."}';
 const pollMs = 50;
 
@@ -24,8 +27,8 @@ const pickUpSeconds = 10;
 const inputSchema = z.strictObject({
   tenantId: tenantIdSchema,
   endpointId: idSchema("ep"),
-  type: eventTypeSchema.default("webhooks.test"),
-  data: rawJsonSchema.optional(),
+  type: eventTypeSchema.default(defaultType),
+  data: rawJsonSchema.optional().describe("By default, the example that the catalogue has for the type."),
 });
 
 const resultSchema = z.object({
@@ -51,13 +54,18 @@ export const sendTestEvent = operation({
   },
 });
 
-async function addTestDelivery({ db, audit }: Context, input: z.output<typeof inputSchema>) {
+async function addTestDelivery(context: Context, input: z.output<typeof inputSchema>) {
+  const { db, audit, principal } = context;
   const { sql } = db;
   const { tenantId, endpointId, type } = input;
-  const data = input.data?.text ?? defaultData;
+  const data = await chooseData(context, input);
   checkDataLimits(data);
   await lockTenants(sql, [tenantId]);
   const { number, timeoutSeconds } = await findEndpointRow(db, input);
+  const routing = await loadRouting(sql, [tenantId], { isStrict: false });
+  if (!seesInternal(principal) && routing.catalogue.isInternal(type, tenantId, routing.catalogue.sourceNamedBy(type))) {
+    throw new Problem("forbidden", "This type is reserved for a source or a process.");
+  }
 
   const { eventId } = onlyRow(
     await sql<{ eventId: string }[]>`
@@ -67,14 +75,25 @@ async function addTestDelivery({ db, audit }: Context, input: z.output<typeof in
   // The router would put it behind the tenant's other events, and hold it with the endpoint's backlog.
   await sql`delete from webhooks.outbox where tenant_id = ${tenantId} and position = (select lastval())`;
 
-  const events = await sql<RoutableEvent[]>`
-    select ${routableColumns(sql)} from webhooks.event where id = ${eventId}::uuid`;
-  for await (const { deliveries } of planDeliveries(sql, await loadRoutingTables(sql, [tenantId]), events)) {
+  const events = await readRoutable(sql, [eventId]);
+  for await (const { deliveries } of planDeliveries(sql, { ...routing, isTest: true }, events)) {
     const unordered = deliveries.map((delivery) => ({ ...delivery, orderingKey: null }));
     await enqueue(sql, unordered, { isTest: true });
   }
   await audit({ id: endpointId, tenantId }, { eventId, type });
   return { eventId, deliveryId: deliveryIdFor(eventId, number), timeoutSeconds };
+}
+
+/** A customer chooses among the catalogue's examples, and never what is signed. */
+async function chooseData(context: Context, { type, data }: z.output<typeof inputSchema>): Promise<string> {
+  if (context.principal.isPortal) {
+    if (data) throw new Problem("forbidden", "A test from the portal carries its type's example, and no other data.");
+    if (type !== defaultType) await findEventType(context, type);
+  }
+  if (data) return data.text;
+  const [row] = await context.db.sql<{ example: string | null }[]>`
+    select example from webhooks.event_type where name = ${type}`;
+  return row?.example ?? defaultData;
 }
 
 type Result = Pick<z.output<typeof resultSchema>, "outcome" | "message" | "attempt">;

@@ -34,7 +34,7 @@ export async function cancel(sql: Sql, deliveries: readonly DeliveryRef[]): Prom
   return cancelled;
 }
 
-/** Finished deliveries join the back of the queue with a fresh schedule, unless their endpoint or payload is gone. */
+/** Finished deliveries join the back of the queue with a fresh schedule, unless they lack an endpoint or a body. */
 export async function replay(sql: Sql, deliveries: readonly DeliveryRef[]): Promise<number> {
   const ids = await lock(sql, deliveries);
   const queued = await sql<OrderedRow[]>`
@@ -48,6 +48,7 @@ export async function replay(sql: Sql, deliveries: readonly DeliveryRef[]): Prom
       where delivery.id = any (${ids}::uuid[]) and delivery.finished_at is not null
         and endpoint.id = delivery.endpoint_id and endpoint.deleted_at is null
         and event.id = delivery.event_id and event.erased_at is null
+        and not exists (select from webhooks.unshaped_delivery where id = delivery.id)
       returning delivery.id, delivery.tenant_id, delivery.endpoint_id, delivery.attempt_count,
         octet_length(coalesce(delivery.body, event.data)) as body_bytes, ${queueKeySql(sql)} as ordering_key
     )

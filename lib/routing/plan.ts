@@ -1,15 +1,21 @@
 import type { Sql } from "../db/database.ts";
+import { loadCatalogue } from "../event-types/cache.ts";
+import type { Catalogue } from "../event-types/catalogue.ts";
+import type { Hooks } from "../hooks/hooks.ts";
 import { deliveryIdFor } from "../ids.ts";
-import { type ExactValue, parseExact } from "../json/exact.ts";
 import type { NewDelivery } from "../queue/enqueue.ts";
 import { queueKey } from "../queue/order.ts";
+import { type Course, courseOf } from "./course.ts";
 import { type Enveloped, envelope } from "./envelope.ts";
-import type { Route, RoutingTable } from "./table.ts";
+import { Payload, passThrough } from "./rules.ts";
+import { type Destination, loadRoutingTables, type RoutingTable } from "./table.ts";
 
 export interface RoutableEvent extends Enveloped {
   tenantId: string;
   orderingKey: string | null;
   endpointId: string | null;
+  /** A bare UUID, as the catalogue has it. */
+  sourceId: string | null;
   dataBytes: number;
 }
 
@@ -17,102 +23,171 @@ export interface RoutableEvent extends Enveloped {
 export function routableColumns(sql: Sql) {
   return sql`
     webhooks.public_id('evt', event.id) as event_id, event.type as event_type, event.created_at as published_at,
-    event.tenant_id, event.ordering_key, webhooks.public_id('ep', event.endpoint_id) as endpoint_id,
+    event.tenant_id, event.ordering_key, webhooks.public_id('ep', event.endpoint_id) as endpoint_id, event.source_id,
     octet_length(event.data) as data_bytes`;
+}
+
+/** Oldest first, less those that were erased. */
+export async function readRoutable(sql: Sql, eventIds: string[]): Promise<RoutableEvent[]> {
+  return await sql<RoutableEvent[]>`
+    select ${routableColumns(sql)} from webhooks.event
+    where id = any (${eventIds}::uuid[]) and erased_at is null order by id`;
+}
+
+export interface RoutingOptions {
+  isStrict: boolean;
+  /** Left out in a process that is not a worker, where a hooked type's deliveries stay unshaped. */
+  hooks?: Hooks;
+}
+
+export interface Routing extends RoutingOptions {
+  tables: ReadonlyMap<string, RoutingTable>;
+  catalogue: Catalogue;
+  /** A test's data is not the application's, so it meets no schema and no hook. */
+  isTest?: boolean;
+  /** Leaves out the other deliveries, before any hook runs for them. */
+  wants?(deliveryId: string, endpointId: string): boolean;
+}
+
+export async function loadRouting(sql: Sql, tenantIds: string[], options: RoutingOptions): Promise<Routing> {
+  return { ...options, tables: await loadRoutingTables(sql, tenantIds), catalogue: await loadCatalogue(sql) };
 }
 
 export interface Plan {
   deliveries: NewDelivery[];
+  /** Deliveries that must not be sent, because their hook failed. */
+  unshaped: (NewDelivery & { reason: string })[];
   setAside: { eventId: string; reason: string }[];
 }
 
 interface Candidate {
   event: RoutableEvent;
-  routes: Route[];
+  course: Course;
 }
 
 /** Payloads are read, and shaped bodies held, about this many bytes at a time. */
 const bytesPerPlan = 8 * 1024 * 1024;
 
+/** The database ends a worker's transaction that stays idle for long, as one with slow hooks or schemas would. */
+const keepAliveMs = 500;
+
 /** Decides which deliveries the events make, in the events' order. Yields several plans when payloads are large. */
 export async function* planDeliveries(
   sql: Sql,
-  tables: ReadonlyMap<string, RoutingTable>,
+  routing: Routing,
   events: readonly RoutableEvent[],
 ): AsyncGenerator<Plan> {
-  const routesByType = new Map<string, Route[]>();
+  const courses = new Map<string, Course>();
   let candidates: Candidate[] = [];
   let bytes = 0;
 
   for (const event of events) {
-    const key = `${event.tenantId} ${event.endpointId ?? `type ${event.eventType}`}`;
-    const routes = routesByType.get(key) ?? tables.get(event.tenantId)?.routesFor(event) ?? [];
-    routesByType.set(key, routes);
-    candidates.push({ event, routes });
-    if (routes.some(readsPayload)) bytes += event.dataBytes * Math.max(routes.filter(makesOwnBody).length, 1);
+    const key = `${event.tenantId} ${event.eventType} ${event.endpointId ?? event.sourceId}`;
+    const course = courses.get(key) ?? courseOf(routing, event);
+    courses.set(key, course);
+    candidates.push({ event, course });
+    bytes += event.dataBytes * course.payloadCopies;
     if (bytes >= bytesPerPlan) {
-      yield await plan(sql, candidates);
+      yield await plan(sql, routing, candidates);
       candidates = [];
       bytes = 0;
     }
   }
-  yield await plan(sql, candidates);
+  yield await plan(sql, routing, candidates);
 }
 
-function makesOwnBody(route: Route): boolean {
-  return route.shape !== null || route.destination.bodyFormat === "data";
-}
-
-function readsPayload(route: Route): boolean {
-  return route.filter !== null || makesOwnBody(route);
-}
-
-async function plan(sql: Sql, candidates: Candidate[]): Promise<Plan> {
-  const needed = candidates.filter(({ routes }) => routes.some(readsPayload)).map(({ event }) => event.eventId);
+async function plan(sql: Sql, routing: Routing, candidates: Candidate[]): Promise<Plan> {
+  const needed = candidates.filter(({ course }) => course.payloadCopies > 0).map(({ event }) => event.eventId);
   const payloads = await readPayloads(sql, needed);
-  const result: Plan = { deliveries: [], setAside: [] };
-  for (const { event, routes } of candidates) {
-    try {
-      result.deliveries.push(...deliveriesOf(event, routes, payloads.get(event.eventId) ?? "null"));
-    } catch (error) {
-      // The error's own message could quote the payload.
-      const kind = error instanceof Error ? error.name : "an error";
-      result.setAside.push({ eventId: event.eventId, reason: `Its data could not be filtered or shaped (${kind}).` });
+  const result: Plan = { deliveries: [], unshaped: [], setAside: [] };
+  const keepAlive = keepingAlive(sql);
+
+  for (const candidate of candidates) {
+    const { event, course } = candidate;
+    const payload = payloads.get(event.eventId) ?? unread;
+    if (course.payloadCopies > 0) await keepAlive();
+    const matches = match(routing, candidate, payload);
+    if (typeof matches === "string") {
+      result.setAside.push({ eventId: event.eventId, reason: matches });
+      continue;
+    }
+    for (const [destination, passed] of matches) {
+      if (!course.isHooked) {
+        result.deliveries.push(toDelivery(candidate, destination, passed.text, passed !== payload));
+        continue;
+      }
+      await keepAlive();
+      const { eventId: id, eventType: type, tenantId } = event;
+      const hooked = await routing.hooks?.run({ id, type, tenantId, endpointId: destination.id, data: passed.text });
+      if (hooked && hooked.failure === undefined) {
+        result.deliveries.push(toDelivery(candidate, destination, hooked.text, true));
+      } else {
+        const reason = `The code hook for ${type} ${hooked?.failure ?? "has yet to run"}, so nothing was sent.`;
+        result.unshaped.push({ ...toDelivery(candidate, destination, "null", true), reason });
+      }
     }
   }
   return result;
 }
 
-async function readPayloads(sql: Sql, eventIds: string[]): Promise<Map<string, string>> {
+const unread = new Payload("null");
+
+async function readPayloads(sql: Sql, eventIds: string[]): Promise<Map<string, Payload>> {
   if (eventIds.length === 0) return new Map();
   const rows = await sql<{ id: string; data: string }[]>`
     select webhooks.public_id('evt', id) as id, data from webhooks.event where id = any (${eventIds}::uuid[])`;
-  return new Map(rows.map(({ id, data }) => [id, data]));
+  return new Map(rows.map(({ id, data }) => [id, new Payload(data)]));
 }
 
-/** An endpoint gets the event once, shaped by the oldest of its subscriptions that match. */
-function deliveriesOf(event: RoutableEvent, routes: Route[], data: string): NewDelivery[] {
-  let parsed: ExactValue | undefined;
-  const payload = () => {
-    if (parsed === undefined) parsed = parseExact(data);
-    return parsed;
+function keepingAlive(sql: Sql): () => Promise<void> {
+  let lastAt = performance.now();
+  return async () => {
+    if (performance.now() - lastAt < keepAliveMs) return;
+    await sql`select`;
+    lastAt = performance.now();
   };
+}
 
-  const byEndpoint = new Map<string, NewDelivery>();
-  for (const { destination, filter, shape } of routes) {
-    if (byEndpoint.has(destination.id) || (filter && !filter(payload()))) continue;
-    const shaped = shape?.(payload());
-    const body = destination.bodyFormat === "data" ? (shaped ?? data) : shaped ? envelope(event, shaped) : null;
-    byEndpoint.set(destination.id, {
-      id: deliveryIdFor(event.eventId, destination.number),
-      tenantId: event.tenantId,
-      endpointId: destination.id,
-      eventId: event.eventId,
-      eventType: event.eventType,
-      orderingKey: queueKey(destination.ordering, event.orderingKey),
-      body,
-      bodyBytes: body === null ? event.dataBytes : Buffer.byteLength(body),
-    });
+/**
+ * What each endpoint gets, or why the event is set aside. An endpoint gets the event once, shaped by the oldest of its
+ * subscriptions that match.
+ */
+function match({ wants }: Routing, { event, course }: Candidate, payload: Payload): Map<Destination, Payload> | string {
+  try {
+    const fault = course.validate?.(payload.text);
+    if (fault) return `${fault.path}: ${fault.message}`;
+    const matches = new Map<Destination, Payload>();
+    for (const route of course.routes) {
+      const { destination } = route;
+      if (matches.has(destination)) continue;
+      if (wants && !wants(deliveryIdFor(event.eventId, destination.number), destination.id)) continue;
+      const passed = passThrough(route, payload, course.source);
+      if (passed) matches.set(destination, passed);
+    }
+    return matches;
+  } catch (error) {
+    // The error's own message could quote the payload.
+    return `Its data could not be filtered or shaped (${error instanceof Error ? error.name : "an error"}).`;
   }
-  return [...byEndpoint.values()];
+}
+
+function toDelivery(
+  { event, course }: Candidate,
+  destination: Destination,
+  data: string,
+  isShaped: boolean,
+): NewDelivery {
+  const eventVersion = course.version;
+  const body = destination.bodyFormat === "data" ? data : isShaped ? envelope({ ...event, eventVersion }, data) : null;
+  return {
+    id: deliveryIdFor(event.eventId, destination.number),
+    tenantId: event.tenantId,
+    endpointId: destination.id,
+    eventId: event.eventId,
+    eventType: event.eventType,
+    eventVersion,
+    orderingKey: queueKey(destination.ordering, event.orderingKey),
+    body,
+    bodyBytes: body === null ? event.dataBytes : Buffer.byteLength(body),
+  };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { can, isInstanceAdmin, type Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
+import { isOfPublicEvent, isVisibleTo, seesInternal } from "../event-types/visibility.ts";
 import { idPattern } from "../ids.ts";
 import { storableText, tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
@@ -48,10 +49,10 @@ function queriesFor(sql: Sql, principal: Principal, text: string, tenantId: stri
   return {
     event: sql`
       select webhooks.public_id('evt', id), tenant_id, type, idempotency_key from webhooks.event
-      where ${inScope()} and (id = ${asId("evt")} or idempotency_key = ${text})`,
+      where ${inScope()} and (id = ${asId("evt")} or idempotency_key = ${text}) and ${isVisibleTo(sql, principal)}`,
     delivery: sql`
       select webhooks.public_id('dlv', id), tenant_id, event_type, replace(status, '_', ' ') from webhooks.delivery
-      where ${inScope()} and id = ${asId("dlv")}`,
+      where ${inScope()} and id = ${asId("dlv")} and ${seesInternal(principal) ? sql`true` : isOfPublicEvent(sql)}`,
     endpoint: sql`
       select webhooks.public_id('ep', id), tenant_id, coalesce(name, url, 'Pull endpoint'),
         case when name is not null then url end
@@ -75,7 +76,9 @@ function queriesFor(sql: Sql, principal: Principal, text: string, tenantId: stri
       order by id <> ${text}, id`,
     event_type: sql`
       select distinct type, ${tenantId ?? null}::text, type, null
-      from (select type from webhooks.event where ${inScope()} order by id desc limit ${recentEvents}) as recent
-      where ${holdsText("type")} order by 1`,
+      from (
+        select type, tenant_id, source_id from webhooks.event where ${inScope()} order by id desc limit ${recentEvents}
+      ) as event
+      where ${holdsText("type")} and ${isVisibleTo(sql, principal)} order by 1`,
   } satisfies Record<SearchResult["kind"], unknown>;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { subscription } from "../db/schema/endpoints.ts";
 import { checkFilter } from "../filters/check.ts";
 import { idSchema } from "../ids.ts";
-import { eventTypeSchema, tenantIdSchema } from "../input.ts";
+import { eventTypeSchema, storableText, tenantIdSchema } from "../input.ts";
 import { rawJsonSchema } from "../json/raw.ts";
 import { fieldPathSchema } from "../shaping/fields.ts";
 
@@ -54,8 +54,10 @@ export const subscriptionSettings = z
   })
   .partial();
 
+export type SubscriptionSettings = z.output<typeof subscriptionSettings>;
+
 /** A filter's values may be someone's personal data, so the audit log says only that there is one. */
-export function auditedSettings({ filter, lockKeys, ...settings }: z.output<typeof subscriptionSettings>) {
+export function auditedSettings({ filter, lockKeys, ...settings }: SubscriptionSettings) {
   return {
     ...settings,
     ...(filter !== undefined && { filtered: filter !== null }),

@@ -2,6 +2,7 @@ import { now } from "../db/schema/columns.ts";
 import { subscription } from "../db/schema/endpoints.ts";
 import { operation } from "../operation.ts";
 import { lockRouting } from "../queue/locks.ts";
+import { checkChange, checkSettings, recordWhoChoseTypes, restricts } from "./access.ts";
 import { auditedSettings, subscriptionRef, subscriptionSettings } from "./fields.ts";
 import { findSubscription, isSubscription, subscriptionSchema } from "./resource.ts";
 
@@ -11,12 +12,17 @@ export const updateSubscription = operation({
   permission: "webhooks.manage",
   input: subscriptionRef.extend(subscriptionSettings.shape),
   output: subscriptionSchema,
-  async run({ db, audit }, { tenantId, subscriptionId, ...settings }) {
+  async run(context, { tenantId, subscriptionId, ...settings }) {
+    const { db, audit, principal } = context;
     const ref = { tenantId, subscriptionId };
     await lockRouting(db.sql, tenantId);
+    await checkChange(context, await findSubscription(db, ref), settings);
+    await checkSettings(context, tenantId, settings);
+    if (settings.eventTypes) await recordWhoChoseTypes(context, subscriptionId);
+    const isCustomerOwned = principal.isPortal ? true : restricts(settings) ? false : undefined;
     await db
       .update(subscription)
-      .set({ ...settings, updatedAt: now })
+      .set({ ...settings, isCustomerOwned, updatedAt: now })
       .where(isSubscription(ref));
     const updated = await findSubscription(db, ref);
     await audit(updated, auditedSettings(settings));

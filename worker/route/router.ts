@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { Pool, Sql } from "../../lib/db/database.ts";
-import { enqueue } from "../../lib/queue/enqueue.ts";
-import { planDeliveries } from "../../lib/routing/plan.ts";
+import { CatalogueCache, readerOn } from "../../lib/event-types/cache.ts";
+import { hooksOf } from "../../lib/hooks/hooks.ts";
+import { planDeliveries, type RoutingOptions } from "../../lib/routing/plan.ts";
+import { storePlan } from "../../lib/routing/store.ts";
 import { loadRoutingTables, type RoutingTable } from "../../lib/routing/table.ts";
 import type { Runtime } from "../../lib/runtime.ts";
-import { createMissingTenants, lockWaitingTenants, setAside, takeEvents, type WaitingTenant } from "./sql.ts";
+import { announceConfig, createMissingTenants, lockWaitingTenants, takeEvents, type WaitingTenant } from "./sql.ts";
 
 /** A batch this size takes some tens of milliseconds, which is how long one tenant's burst can delay another's event. */
 const deliveriesPerBatch = 2000;
@@ -21,13 +23,26 @@ interface CachedTable {
 export class Router {
   readonly #sql: Pool;
   readonly #tables = new LRUCache<string, CachedTable>({ max: cachedTenants });
+  readonly #catalogue = new CatalogueCache();
+  readonly #settings: Runtime["settings"];
+  #options: RoutingOptions | undefined;
   #lastTenant = "";
 
-  constructor(_runtime: Runtime, sql: Pool) {
+  constructor({ settings }: Runtime, sql: Pool) {
+    this.#settings = settings;
     this.#sql = sql;
   }
 
-  routeBatch(): Promise<{ deliveries: number; hasMore: boolean }> {
+  /** Loads the code hooks, and throws if their module is broken. The first batch does so too, if need be. */
+  async prepare(): Promise<RoutingOptions> {
+    const options = { hooks: await hooksOf(this.#settings), isStrict: this.#settings.strictEventTypes };
+    await announceConfig(this.#sql, [...options.hooks.types], options.isStrict);
+    this.#options = options;
+    return options;
+  }
+
+  async routeBatch(): Promise<{ deliveries: number; hasMore: boolean }> {
+    const options = this.#options ?? (await this.prepare());
     return this.#sql.begin(async (sql) => {
       const waiting = await lockWaitingTenants(sql, this.#lastTenant, tenantsPerBatch);
       const isMidRound = this.#lastTenant !== "" || waiting.length === tenantsPerBatch;
@@ -36,25 +51,32 @@ export class Router {
       const held = waiting.filter((tenant) => tenant.routingVersion !== null);
       const others = waiting.filter((tenant) => tenant.routingVersion === null).map((tenant) => tenant.id);
       const created = others.length > 0 ? await createMissingTenants(sql, others) : 0;
-      const { deliveries, hasMore } = await this.#route(sql, held);
+      const { deliveries, hasMore } = await this.#route(sql, held, options);
       return { deliveries, hasMore: hasMore || isMidRound || created > 0 };
     });
   }
 
-  async #route(sql: Sql, tenants: WaitingTenant[]): Promise<{ deliveries: number; hasMore: boolean }> {
+  async #route(
+    sql: Sql,
+    tenants: WaitingTenant[],
+    options: RoutingOptions,
+  ): Promise<{ deliveries: number; hasMore: boolean }> {
     if (tenants.length === 0) return { deliveries: 0, hasMore: false };
     const cached = await this.#currentTables(sql, tenants);
     const shares = [...cached].map(([tenantId, { fanOut }]) => ({
       tenantId,
       count: Math.ceil(deliveriesPerBatch / tenants.length / fanOut),
     }));
-    const events = await takeEvents(sql, shares);
+    // In this order, the catalogue is at least as new as the events.
+    const [events, catalogue] = await Promise.all([
+      takeEvents(sql, shares).execute(),
+      this.#catalogue.current(readerOn(sql)),
+    ]);
 
     const tables = new Map([...cached].map(([tenantId, { table }]) => [tenantId, table]));
     let deliveries = 0;
-    for await (const plan of planDeliveries(sql, tables, events)) {
-      await setAside(sql, plan.setAside);
-      await enqueue(sql, plan.deliveries);
+    for await (const plan of planDeliveries(sql, { ...options, tables, catalogue }, events)) {
+      await storePlan(sql, plan);
       deliveries += plan.deliveries.length;
     }
     return { deliveries, hasMore: events.length >= Math.min(...shares.map((share) => share.count)) };

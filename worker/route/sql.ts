@@ -1,5 +1,5 @@
 import type { Sql } from "../../lib/db/database.ts";
-import { type Plan, type RoutableEvent, routableColumns } from "../../lib/routing/plan.ts";
+import { type RoutableEvent, routableColumns } from "../../lib/routing/plan.ts";
 
 export interface WaitingTenant {
   id: string;
@@ -54,8 +54,9 @@ export function takeEvents(sql: Sql, shares: { tenantId: string; count: number }
       lateral (select * from webhooks.event where id = taken.event_id offset 0) as event`;
 }
 
-export async function setAside(sql: Sql, events: Plan["setAside"]): Promise<void> {
-  for (const { eventId, reason } of events) {
-    await sql`update webhooks.event set set_aside_reason = ${reason} where id = ${eventId}`;
-  }
+/** Tells the processes that do not load a worker's configuration what they must know of it. */
+export async function announceConfig(sql: Sql, hookedTypes: string[], isStrict: boolean): Promise<void> {
+  await sql`
+    update webhooks.catalogue set hooked_types = ${hookedTypes}::text[], is_strict = ${isStrict}, stamp = default
+    where (hooked_types, is_strict) is distinct from (${hookedTypes}::text[], ${isStrict}::boolean)`;
 }

@@ -16,10 +16,11 @@ export const eventRoutes = [
   route("post", events, publishEvent, {
     ...withData,
     status: 202,
-    headerFields: { "Idempotency-Key": "idempotencyKey" },
+    headerFields: { "Idempotency-Key": "idempotencyKey", traceparent: "traceparent" },
   }),
   route("post", `${events}/batch`, publishEvents, {
     status: 202,
+    headerFields: { traceparent: "traceparent" },
     rawFields: ["events.*.data"],
     maxBodyBytes: maxBatchBytes,
   }),
