@@ -1,4 +1,4 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 import { packageRoot } from "./lib/package-root.ts";
 
 // Tests wait on conditions, so a timeout only matters when one fails or the machine is overloaded.
@@ -9,10 +9,14 @@ for (const name of Object.keys(process.env)) {
   if (/^(DATABASE_URL|WEBHOOKS_|PG|PORT$|HOST$)/.test(name)) delete process.env[name];
 }
 
+/** Needs RabbitMQ, so `npm run test:brokers` runs it. */
+export const brokerSuite = "worker/brokers/rabbitmq.test.ts";
+
 export default defineConfig({
   resolve: { alias: { "@": packageRoot } },
   test: {
     include: ["{app,bench,bin,components,e2e,lib,scripts,worker}/**/*.test.{ts,tsx}"],
+    exclude: [...configDefaults.exclude, brokerSuite],
     globalSetup: "lib/testing/global-setup.ts",
     env: { NEXT_TELEMETRY_DISABLED: "1" },
     maxWorkers: 2,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { transaction } from "../lib/db/database.ts";
+import { cleanUpAfterIngesting } from "../lib/inbound/activity.ts";
 import { cleanUpAfterPulling } from "../lib/pull/clean-up.ts";
 import { lockRouting } from "../lib/queue/locks.ts";
 import { eraseDeletedTenantsBatch } from "../lib/retention/erase-tenant.ts";
@@ -15,6 +16,7 @@ export function cronJobs(runtime: Runtime): CronJob[] {
       async run(signal) {
         await removeDeadJobs(runtime.db.sql);
         await cleanUpAfterPulling(runtime);
+        await cleanUpAfterIngesting(runtime.db.sql);
         await stopCollectingForLongDisabled(runtime);
         await inBatches(() => eraseDeletedTenantsBatch(runtime), signal);
       },

@@ -4,6 +4,7 @@ import { runBulkBatch } from "../lib/bulk/run.ts";
 import { createSender, type Sender } from "../lib/egress/sender.ts";
 import type { Runtime } from "../lib/runtime.ts";
 import { foldTallies } from "../lib/stats/fold.ts";
+import { superviseBrokers } from "./brokers/supervise.ts";
 import { cronJobs } from "./cron.ts";
 import { connectEngine } from "./database.ts";
 import { Dispatcher } from "./deliver/dispatcher.ts";
@@ -12,6 +13,7 @@ import { Duty } from "./duty.ts";
 import { Jobs } from "./jobs.ts";
 import { Lease, reapLapsedWorkers } from "./lease.ts";
 import { Router } from "./route/router.ts";
+import { Telemetry } from "./telemetry.ts";
 import { type DueWork, watch } from "./watcher.ts";
 
 /** Outlasts a request at the default timeout, and ends before the 30 s after which most platforms kill a process. */
@@ -24,6 +26,8 @@ export interface Worker {
   stop(): Promise<void>;
   /** False when the worker has lost the database or makes no progress. */
   isHealthy(): boolean;
+  /** In Prometheus's text format. */
+  metrics(): Promise<string>;
 }
 
 interface WorkerOptions {
@@ -38,6 +42,7 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   const { sql } = connectEngine(settings);
   const lease = new Lease(settings.leaseSeconds);
   await lease.take(sql);
+  const telemetry = await Telemetry.start(runtime);
 
   const router = new Router(runtime, sql);
   const transports = { sender, mailbox: new Mailbox(sql) };
@@ -75,12 +80,13 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   }
   const stopping = new AbortController();
   const watching = watch({ sql, log, workerId: () => lease.id, onDue }, stopping.signal);
+  const brokering = superviseBrokers(runtime, stopping.signal);
 
   async function stop(): Promise<void> {
     stopping.abort();
     dispatcher.drain();
     if (dispatcher.isBusy) log.info("Finishing the requests that are under way");
-    await Promise.all([jobs.stop(), watching]);
+    await Promise.all([jobs.stop(), watching, brokering]);
     const closeTransports = () => Promise.all([sender.close(), transports.mailbox.close()]);
     const cutOff = setTimeout(closeTransports, shutdownGraceMs);
     try {
@@ -90,12 +96,13 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
       log.error({ error }, "Could not hand back the lanes; other workers will take them when the lease runs out");
     }
     clearTimeout(cutOff);
-    await Promise.all([closeTransports(), sql.end({ timeout: 1 })]);
+    await Promise.all([closeTransports(), telemetry.stop(), sql.end({ timeout: 1 })]);
   }
 
   let stopped: Promise<void> | undefined;
   return {
     stop: () => (stopped ??= stop()),
+    metrics: () => telemetry.metrics(),
     isHealthy: () => lease.isValid() && [route, deliver].every((duty) => duty.stalledForMs() < stalledAfterMs),
   };
 }

@@ -2,14 +2,17 @@ import { type Handler, Hono } from "hono";
 import { cors } from "hono/cors";
 import { createAuthenticator } from "../api-keys/authenticate.ts";
 import { appliedMigrations, requiredMigrations } from "../db/schema-version.ts";
+import { metricsResponse } from "../metrics/exposition.ts";
+import { getMetrics } from "../metrics/read.ts";
 import { rethrowSafely } from "../operation.ts";
 import { isProblem, Problem } from "../problem.ts";
 import type { Runtime } from "../runtime.ts";
+import { createInboundHandler, inboundRoute } from "./inbound.ts";
 import { createInputReader } from "./input.ts";
 import { openApiDocument } from "./openapi.ts";
 import { createRateLimiter } from "./rate-limit.ts";
 import { jsonResponse, problemResponse } from "./respond.ts";
-import { basePath, pathFields, type Route } from "./route.ts";
+import { basePath, pathFields, type Route, route } from "./route.ts";
 import { allRoutes } from "./routes/all.ts";
 
 /** The REST API. A route is one handler with no middleware, since publishing pays for each layer on every event. */
@@ -30,8 +33,10 @@ export function createApi(runtime: Runtime, routes: Route[] = allRoutes) {
     return jsonResponse(document);
   });
 
+  app.post(toHonoPath(inboundRoute), createInboundHandler(runtime));
   const handlerFor = createHandlers(runtime);
-  for (const route of routes) app.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), handlerFor(route));
+  app.get("/metrics", handlerFor(route("get", "/metrics", getMetrics), metricsResponse));
+  for (const route of routes) app.on(route.method, toHonoPath(route.path), handlerFor(route));
 
   app.notFound(({ req }) => {
     const serves = (method: string) => app.router.match(method, req.path)[0].some(([[, at]]) => at.method === method);
@@ -48,11 +53,15 @@ export function createApi(runtime: Runtime, routes: Route[] = allRoutes) {
   return app;
 }
 
-function createHandlers(runtime: Runtime): (route: Route) => Handler {
+function toHonoPath(path: string): string {
+  return path.replace(/\{(\w+)\}/g, ":$1");
+}
+
+function createHandlers(runtime: Runtime): (route: Route, respond?: typeof jsonResponse) => Handler {
   const authenticate = createAuthenticator(runtime);
   const secondsToWait = createRateLimiter(runtime);
 
-  return (route) => {
+  return (route, respond = jsonResponse) => {
     const readInput = createInputReader(route);
     return async ({ req }) => {
       const key = /^bearer +(.+)$/i.exec(req.header("authorization") ?? "")?.[1];
@@ -64,7 +73,7 @@ function createHandlers(runtime: Runtime): (route: Route) => Handler {
         return problemResponse(new Problem("unauthenticated", reason), { "www-authenticate": "Bearer" });
       }
 
-      const wait = secondsToWait(principal.actor);
+      const wait = secondsToWait(principal.actor, runtime.settings.apiRequestsPerMinute);
       if (wait > 0) {
         const reason = `This key is over its limit of ${runtime.settings.apiRequestsPerMinute} requests a minute.`;
         return problemResponse(new Problem("rate_limited", reason), { "retry-after": String(wait) });
@@ -72,7 +81,7 @@ function createHandlers(runtime: Runtime): (route: Route) => Handler {
 
       const input = await readInput(req);
       try {
-        return jsonResponse(await route.operation.call(runtime, principal, input), route.status);
+        return respond(await route.operation.call(runtime, principal, input), route.status);
       } catch (error) {
         throw malformedPath(error, route) ?? error;
       }

@@ -1,25 +1,28 @@
 import type { HonoRequest } from "hono";
 import { parseKeepingRaw } from "../json/raw.ts";
+import { decodeUtf8 } from "../json/utf8.ts";
 import { invalidField, isProblem, Problem } from "../problem.ts";
 import type { Route } from "./route.ts";
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
 /** Every body is JSON, whatever its content type says: `curl -d` calls it a form. */
 export async function readBody(request: HonoRequest, { maxBodyBytes, rawFields }: Route): Promise<object> {
-  const text = decode(await readBytes(request, maxBodyBytes).catch(explainBrokenUpload));
+  const text = decodeUtf8(await readBytes(request, maxBodyBytes));
   if (text.trim() === "") return {};
   const body = parseKeepingRaw(text, rawFields);
   if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
   throw invalidField("", "The body must be a JSON object.");
 }
 
-async function readBytes(request: HonoRequest, maxBytes: number): Promise<ArrayBuffer | Uint8Array> {
+export function readBytes(request: HonoRequest, maxBytes: number): Promise<Uint8Array> {
+  return readUpTo(request, maxBytes).catch(explainBrokenUpload);
+}
+
+async function readUpTo(request: HonoRequest, maxBytes: number): Promise<Uint8Array> {
   const declaredBytes = request.header("content-length");
   if (declaredBytes !== undefined) {
     if (Number(declaredBytes) > maxBytes) throw tooLarge(maxBytes);
     // The server reads no further than the declared length, and this spares the cost of a web stream.
-    return request.raw.arrayBuffer();
+    return new Uint8Array(await request.raw.arrayBuffer());
   }
 
   const reader = request.raw.body?.getReader();
@@ -39,12 +42,4 @@ function tooLarge(maxBytes: number): Problem {
 
 function explainBrokenUpload(error: unknown): never {
   throw isProblem(error) ? error : new Problem("invalid_json", "The body was cut off.");
-}
-
-function decode(bytes: ArrayBuffer | Uint8Array): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new Problem("invalid_json", "The body is not valid UTF-8.");
-  }
 }

@@ -12,7 +12,7 @@ it("matches docs/openapi.json; update that with: npx vitest run lib/api/openapi 
 
 it("has a distinct id for every route, and no dangling reference", () => {
   const ids = Object.values(document.paths).flatMap((path) => Object.values(path).map((each) => each.operationId));
-  expect(new Set(ids).size).toBe(allRoutes.length + 3);
+  expect(new Set(ids).size).toBe(allRoutes.length + 4);
   for (const [, kind, name] of text.matchAll(/"\$ref": "#\/components\/(\w+)\/(\w+)"/g)) {
     expect(document.components[kind]).toHaveProperty(name);
   }

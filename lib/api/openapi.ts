@@ -1,6 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
+import { receiptSchema } from "../events/new-event.ts";
 import { version } from "../version.ts";
+import { inboundRoute } from "./inbound.ts";
 import { type JsonSchema, propertiesOf, toJsonSchema } from "./json-schema.ts";
 import { problemContentType, problemSchema } from "./respond.ts";
 import { basePath, hasBody, pathFields, type Route } from "./route.ts";
@@ -30,6 +32,7 @@ export function openApiDocument(routes: Route[]): object {
     const responses = { 200: success(200, { type: "object" }), default: problem };
     paths[path] = { get: { ...about, tags: ["instance"], security: [], responses } };
   }
+  paths[inboundRoute] = { post: describeInbound(convert(receiptSchema, "output"), problem) };
   for (const route of routes) {
     const { name, summary, permission, instanceOnly, input, output } = route.operation;
     paths[route.path] = {
@@ -64,6 +67,20 @@ export function openApiDocument(routes: Route[]): object {
 function isUnscopedTwin(route: Route, routes: Route[]): boolean {
   const hasTwin = routes.some((other) => other !== route && other.operation === route.operation);
   return hasTwin && !pathFields(route).includes("tenantId");
+}
+
+function describeInbound(receipt: JsonSchema, problem: object) {
+  const answeredOtherwise = "A duplicate, with its receipt; a request from Slack; or an event of this instance's own";
+  return {
+    operationId: "source.receive",
+    summary: "Take a third party's webhook, or a CloudEvent",
+    description: "Needs the signature or the token of the source's scheme, and no API key.",
+    tags: ["source"],
+    security: [],
+    parameters: [{ name: "sourceId", in: "path", required: true, schema: { type: "string" } }],
+    requestBody: { content: { "*/*": {} } },
+    responses: { 200: { description: answeredOtherwise }, 202: success(202, receipt), default: problem },
+  };
 }
 
 function success(status: number, schema: JsonSchema) {

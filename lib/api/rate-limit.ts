@@ -14,11 +14,10 @@ interface Usage {
 }
 
 /**
- * Counts each key's requests in a window of a minute. The answer is 0 to admit one, or else the seconds to wait.
+ * Counts each key's or inbound URL's requests in a window of a minute. The answer is 0 to admit one, or else the seconds to wait.
  * Decisions come from memory; the counts are shared with other processes through the database, in the background.
  */
-export function createRateLimiter({ db, settings, log }: Runtime): (actor: string) => number {
-  const limit = settings.apiRequestsPerMinute;
+export function createRateLimiter({ db, log }: Runtime): (actor: string, limit: number) => number {
   const usages = new Map<string, Usage>();
   let isSyncPlanned = false;
 
@@ -54,7 +53,7 @@ export function createRateLimiter({ db, settings, log }: Runtime): (actor: strin
     }, syncDelayMs).unref();
   }
 
-  return (actor) => {
+  return (actor, limit) => {
     if (limit === 0) return 0;
     const now = performance.now();
     let usage = usages.get(actor);

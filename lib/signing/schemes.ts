@@ -1,7 +1,9 @@
-import { createHmac, randomUUID } from "node:crypto";
+import { createHmac, type KeyObject, randomUUID, timingSafeEqual } from "node:crypto";
 
 export const legacySchemeNames = ["timestamped", "github", "nonce", "stripe"] as const;
 export type LegacySchemeName = (typeof legacySchemeNames)[number];
+
+type SchemeName = LegacySchemeName | "slack" | "shopify";
 
 type Field = "eventId" | "eventType" | "deliveryId" | "timestamp" | "isoTimestamp" | "nonce";
 
@@ -18,7 +20,7 @@ interface Scheme {
   signatureFormat: string;
 }
 
-const schemes: Record<LegacySchemeName, Scheme> = {
+const schemes: Record<SchemeName, Scheme> = {
   timestamped: {
     headers: {
       "X-Webhook-Event-Id": "eventId",
@@ -57,6 +59,20 @@ const schemes: Record<LegacySchemeName, Scheme> = {
     signatureHeader: "Stripe-Signature",
     signatureFormat: "t={timestamp},v1={signature}",
   },
+  slack: {
+    headers: { "X-Slack-Request-Timestamp": "timestamp" },
+    preamble: "v0:{timestamp}:",
+    encoding: "hex",
+    signatureHeader: "X-Slack-Signature",
+    signatureFormat: "v0={signature}",
+  },
+  shopify: {
+    headers: {},
+    preamble: "",
+    encoding: "base64",
+    signatureHeader: "X-Shopify-Hmac-Sha256",
+    signatureFormat: "{signature}",
+  },
 };
 
 interface SchemeChoice {
@@ -94,11 +110,55 @@ export function legacyHeaders(
   { scheme, secret, headerName }: SchemeChoice & { secret: string },
   message: Message,
 ): [string, string][] {
-  const { headers, preamble, encoding, signatureHeader, signatureFormat } = schemes[scheme];
-  const dated = (template: string) => template.replace("{timestamp}", fieldValues.timestamp(message));
-  const signature = createHmac("sha256", secret).update(dated(preamble)).update(message.body).digest(encoding);
+  const { headers, signatureHeader, signatureFormat } = schemes[scheme];
+  const timestamp = fieldValues.timestamp(message);
+  const signature = sign(schemes[scheme], secret, timestamp, message.body);
   return [
     ...Object.entries(headers).map(([name, field]): [string, string] => [name, fieldValues[field](message)]),
-    [headerName ?? signatureHeader, dated(signatureFormat).replace("{signature}", signature)],
+    [
+      headerName ?? signatureHeader,
+      signatureFormat.replace("{timestamp}", timestamp).replace("{signature}", signature),
+    ],
   ];
+}
+
+function sign({ preamble, encoding }: Scheme, key: string | KeyObject, timestamp: string, body: Uint8Array): string {
+  return createHmac("sha256", key).update(preamble.replace("{timestamp}", timestamp)).update(body).digest(encoding);
+}
+
+/** What a request says about its own signing. */
+export interface SignatureClaim {
+  /** Unix seconds, if the scheme signs a time. */
+  timestamp?: number;
+  isSignedWith(key: KeyObject, body: Uint8Array): boolean;
+}
+
+/** Reads the headers that the scheme's senders write. The answer is nothing if one of them is missing. */
+export function createClaimReader(name: SchemeName, signatureHeader = schemes[name].signatureHeader) {
+  const scheme = schemes[name];
+  const isDated = scheme.preamble.includes("{timestamp}");
+  const timestampHeader = Object.keys(scheme.headers).find((header) => scheme.headers[header] === "timestamp");
+  const prefixOf = (placeholder: string) => scheme.signatureFormat.split(placeholder)[0]?.split(",").at(-1) ?? "";
+  const prefixes = { signature: prefixOf("{signature}"), timestamp: prefixOf("{timestamp}") };
+
+  return (header: (name: string) => string | undefined): SignatureClaim | undefined => {
+    const parts = header(signatureHeader)?.split(/, */);
+    if (!parts) return undefined;
+    const after = (prefix: string) =>
+      parts.filter((part) => part.startsWith(prefix)).map((part) => part.slice(prefix.length));
+    const timestamp = isDated ? (timestampHeader ? header(timestampHeader) : after(prefixes.timestamp)[0]) : "";
+    if (timestamp === undefined) return undefined;
+    return {
+      timestamp: isDated ? Number(timestamp) : undefined,
+      isSignedWith: (key, body) => includesSafely(after(prefixes.signature), sign(scheme, key, timestamp, body)),
+    };
+  };
+}
+
+/** Takes the same time wherever a signature differs from the expected one. */
+export function includesSafely(signatures: string[], expected: string): boolean {
+  const wanted = Buffer.from(expected);
+  return signatures
+    .map((signature) => Buffer.from(signature))
+    .some((given) => given.length === wanted.length && timingSafeEqual(given, wanted));
 }
