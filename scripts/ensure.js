@@ -25,6 +25,7 @@ const targets = {
   postgres: { command: nodeScript("scripts/install-tools.ts", "postgres") },
   database: { command: nodeScript("scripts/install-tools.ts", "database") },
   pgbouncer: { command: nodeScript("scripts/install-tools.ts", "pgbouncer") },
+  promtool: { command: nodeScript("scripts/install-tools.ts", "promtool") },
   chromium: { command: nodeScript("scripts/install-tools.ts", "chromium") },
   command: {
     notice: "Building the command",

@@ -47,6 +47,11 @@ function ensurePgBouncer(): void {
   giveUp("PgBouncer", process.platform === "darwin" ? "brew install pgbouncer" : "sudo apt-get install pgbouncer");
 }
 
+function ensurePromtool(): void {
+  if (isOnPath("promtool") || (installFromDebian("prometheus") && isOnPath("promtool"))) return;
+  giveUp("promtool", process.platform === "darwin" ? "brew install prometheus" : "sudo apt-get install prometheus");
+}
+
 async function ensureChromium(): Promise<void> {
   if (isOnPath("chromium")) return;
   const { chromium } = await import("@playwright/test");
@@ -66,6 +71,7 @@ const installers = {
   postgres: ensurePostgres,
   database: ensureDatabase,
   pgbouncer: ensurePgBouncer,
+  promtool: ensurePromtool,
   chromium: ensureChromium,
 };
 await installers[process.argv[2] as keyof typeof installers]();
