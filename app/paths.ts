@@ -18,6 +18,9 @@ export const paths = {
   endpoints: (tenant: Tenant) => withQuery("/endpoints", { tenant }),
   newEndpoint: (tenant: Tenant) => withQuery("/endpoints/new", { tenant }),
   endpoint: (tenant: Tenant, id: string) => withQuery(`/endpoints/${id}`, { tenant }),
+  endpointTab: (tenant: Tenant, id: string, tab?: string) => withQuery(`/endpoints/${id}`, { tenant, tab }),
+  newSubscription: (tenant: Tenant, endpointId?: string) => withQuery("/subscriptions/new", { tenant, endpointId }),
+  subscription: (tenant: Tenant, id: string) => withQuery(`/subscriptions/${id}`, { tenant }),
   subscriptions: (tenant: Tenant) => withQuery("/subscriptions", { tenant }),
   deliveries: (tenant: Tenant, query?: DeliveryQuery) => withQuery("/deliveries", { tenant, ...query }),
   delivery: (tenant: Tenant, id: string) => withQuery("/deliveries", { tenant, delivery: id }),
@@ -25,6 +28,11 @@ export const paths = {
   newEvent: (tenant: Tenant) => withQuery("/events/new", { tenant }),
   event: (tenant: Tenant, id: string) => withQuery(`/events/${id}`, { tenant }),
   settings: (tenant: Tenant, section?: string) => withQuery(section ? `/settings/${section}` : "/settings", { tenant }),
+  /** With no name, the form for a new one. */
+  eventType: (tenant: Tenant, name?: string) => withQuery("/settings/event-types/type", { tenant, name }),
+  newSource: (kind: string) => withQuery("/settings/sources/new", { kind }),
+  source: (id: string) => `/settings/sources/${id}`,
+  editSource: (id: string) => `/settings/sources/${id}/edit`,
   signIn: (next?: string | null) => withQuery("/sign-in", { next: next === "/" ? null : next }),
   noAccess: "/no-access",
 };

@@ -31,6 +31,7 @@ test("the panel shows the exact body and each attempt, and acts on one delivery"
   await expect(panel).toContainText(/Next attempt in \d+ (min|h)/);
   await expect(panel).toContainText("The receiver answered 503.");
   await expect(panel.getByRole("figure", { name: "Response body" })).toContainText("<script>alert(2)</script>");
+  await panel.getByText("Headers and connection").click();
   await expect(panel.getByRole("figure", { name: "Request headers" })).toContainText("webhook-signature");
   const shown = await panel.getByRole("figure", { name: "Request body" }).locator("pre").innerText();
   expect(shown.replace(/\s/g, "")).toBe(receiver.requests[0].body);

@@ -34,7 +34,7 @@ test("an event is published as typed, explained, replayed and erased", async ({ 
   await page.getByRole("button", { name: "Erase data" }).click();
   await confirm(page, "Erase data", { review: "cannot be undone", result: "The data was erased." });
   await page.getByRole("link", { name: "Order sync" }).click();
-  await expect(page.getByRole("dialog")).toContainText("The body is not shown");
+  await expect(page.getByRole("dialog")).toContainText("There is no body");
   await expect(page.locator("body")).not.toContainText("9007199254740993");
 });
 

@@ -1,4 +1,5 @@
 import { pauseEndpoint } from "../lib/endpoints/pause.ts";
+import { saveEventType } from "../lib/event-types/save.ts";
 import { callAction } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -28,7 +29,15 @@ async function prepare(hookwell) {
     ["eraseEventAction", event.id],
     ["changeDeliveryAction", "delete", id],
   ];
+  const sourceId = `src_${"0".repeat(32)}`;
   const instanceAdmin = [
+    ["saveEventTypeAction", { name: "order.created", schema: "", example: "" }],
+    ["removeEventTypeAction", "order.created"],
+    ["createSourceAction", "inbound", { name: "shop", scheme: "token", secret: "long-enough" }],
+    ["updateSourceAction", sourceId, { published: true }],
+    ["rotateSourceSecretAction", sourceId, formOf({ secret: "long-enough" })],
+    ["repairSourceAction", sourceId],
+    ["removeSourceAction", sourceId],
     ["addUserAction", formOf({ email: "new@example.com", role: "admin", password: "long enough now" })],
   ];
   return { event, id, manage, admin, instanceAdmin };
@@ -77,8 +86,13 @@ test("the view role reads, is offered no control, and is refused every action", 
     if (path.includes(id)) await expect(page.getByRole("dialog")).toBeVisible();
     await expect(controls.or(page.getByLabel(/^(Select|Actions for) /))).toHaveCount(0);
   }
-  await page.goto("/events/new");
-  await expect(page).toHaveURL("/no-access");
+  for (const path of ["/events/new", "/settings/sources", "/settings/event-types/type"]) {
+    await page.goto(path);
+    await expect(page).toHaveURL("/no-access");
+  }
+  await hookwell.call(saveEventType, { name: "order.created", personalData: true });
+  await page.goto(`/events/${event.id}`);
+  await expect(page.getByText("The data is hidden from you")).toBeVisible();
   await expectAll(page, [...manage, ...admin, ...instanceAdmin], 403);
   expect(await changes(hookwell)).toHaveLength(0);
 });

@@ -2,6 +2,7 @@ import { listDeliveryAttempts } from "@/lib/attempts/list.ts";
 import { getBulkOperation, listBulkOperations } from "@/lib/bulk/operations.ts";
 import { getDelivery } from "@/lib/deliveries/read.ts";
 import { listEvents } from "@/lib/events/read.ts";
+import { listWatchableTables } from "@/lib/tables/watchable.ts";
 import { listDeliveriesOfAnyStatus } from "../(console)/deliveries/any-status.ts";
 
 export const deliveryQueries = {
@@ -11,4 +12,5 @@ export const deliveryQueries = {
   delivery: getDelivery,
   deliveryAttempts: listDeliveryAttempts,
   events: listEvents,
+  watchableTables: listWatchableTables,
 };

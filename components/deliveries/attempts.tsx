@@ -48,17 +48,24 @@ function Exchange({ attempt }: { attempt: Attempt }) {
     <div className="flex flex-col gap-3 px-3 pt-1 pb-3">
       {explanation && <p>{explanation}</p>}
       {responseExcerpt && <CodeBlock label="Response body" text={responseExcerpt} />}
-      <DescriptionList
-        items={{
-          Started: <Time exact value={startedAt} />,
-          Trigger: <span className="inline-block first-letter:uppercase">{trigger.replaceAll("_", " ")}</span>,
-          URL: url && <Code>{url}</Code>,
-          Address: address && <Code>{address}</Code>,
-          "Signed with": secretFingerprints.length > 0 ? <Code>{secretFingerprints.join(", ")}</Code> : null,
-        }}
-      />
-      <Headers label="Request headers" headers={attempt.requestHeaders} />
-      <Headers label="Response headers" headers={attempt.responseHeaders} />
+      <details className="group/headers">
+        <summary className="flex w-fit cursor-pointer list-none items-center gap-1 rounded-xs font-medium text-link">
+          <ChevronRight className="transition-transform group-open/headers:rotate-90" /> Headers and connection
+        </summary>
+        <div className="mt-3 flex flex-col gap-3">
+          <DescriptionList
+            items={{
+              Started: <Time exact value={startedAt} />,
+              Trigger: <span className="inline-block first-letter:uppercase">{trigger.replaceAll("_", " ")}</span>,
+              URL: url && <Code>{url}</Code>,
+              Address: address && <Code>{address}</Code>,
+              "Signed with": secretFingerprints.length > 0 ? <Code>{secretFingerprints.join(", ")}</Code> : null,
+            }}
+          />
+          <Headers label="Request headers" headers={attempt.requestHeaders} />
+          <Headers label="Response headers" headers={attempt.responseHeaders} />
+        </div>
+      </details>
     </div>
   );
 }

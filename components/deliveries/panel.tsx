@@ -74,7 +74,7 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
 }
 
 function WhatHappensNext({ delivery }: { delivery: DeliveryDetail }) {
-  const { status, next, nextAttemptAt, attemptCount } = delivery;
+  const { status, next, nextAttemptAt, attemptCount, lastError } = delivery;
   if (next) {
     return (
       <Notice tone={status === "retrying" ? "warn" : "neutral"}>
@@ -91,6 +91,9 @@ function WhatHappensNext({ delivery }: { delivery: DeliveryDetail }) {
   if (status === "delivered") return <Notice tone="good">The receiver accepted it. Nothing more is sent.</Notice>;
   if (status === "cancelled") return <Notice tone="neutral">It was cancelled, and is sent only if replayed.</Notice>;
   return (
-    <Notice tone="bad">Given up after {countOf(attemptCount, "attempt")}. It is sent again only if replayed.</Notice>
+    <Notice tone="bad">
+      {attemptCount > 0 ? `Given up after ${countOf(attemptCount, "attempt")}.` : lastError} It is sent again only if
+      replayed.
+    </Notice>
   );
 }

@@ -107,7 +107,7 @@ function selectColumn(deliveries: Delivery[], { ids, onChange }: Selection): Col
 
 function LastResult({ delivery }: { delivery: Delivery }) {
   const { status, lastErrorCode: errorCode, lastHttpStatus: httpStatus, lastError, nextAttemptAt } = delivery;
-  const answer = httpStatus === null ? noValue : `HTTP ${httpStatus}`;
+  const answer = httpStatus === null ? (lastError ? "Not sent" : noValue) : `HTTP ${httpStatus}`;
   if (!errorCode) return <span className="text-muted">{answer}</span>;
   return (
     <>

@@ -62,7 +62,11 @@ function Live(first: { delivery: Output<"delivery">; attempts: Output<"deliveryA
       attempts={attempts.data}
       body={
         delivery.body === null ? (
-          <p className="text-muted">The body is not shown: the event's data was erased, or is hidden from your role.</p>
+          <p className="text-muted">
+            {delivery.bodyHidden
+              ? "The body holds personal data, which is hidden from your role."
+              : "There is no body: its data was erased, or a code hook failed to shape it."}
+          </p>
         ) : (
           <JsonBlock label="Request body" text={delivery.body} />
         )

@@ -1,6 +1,7 @@
 import { Eraser, RotateCcw } from "lucide-react";
 import type { Metadata } from "next";
 import { JsonBlock } from "@/app/_components/json-block.tsx";
+import { RefreshEvery } from "@/app/_components/refresh-every.tsx";
 import { load, requireUser } from "@/app/_server/call.ts";
 import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
 import { paths } from "@/app/paths.ts";
@@ -70,7 +71,6 @@ export default async function EventPage(props: PageProps<{ id: string }>) {
       >
         <EventDeliveries
           deliveries={deliveries.data}
-          refreshMs={event.routing === "waiting" || unfinished > 0 ? (isNew ? 1000 : 5000) : undefined}
           empty={deliveries.data.length === 0 && <WhyNoDeliveries event={event} />}
         />
       </Card>
@@ -79,6 +79,8 @@ export default async function EventPage(props: PageProps<{ id: string }>) {
           <Notice tone="neutral">
             The data was erased <Time value={erasedAt} />.
           </Notice>
+        ) : event.dataHidden ? (
+          <Notice tone="neutral">The data is hidden from you: it is personal, or behind a record lock.</Notice>
         ) : (
           <JsonBlock label="Data" text={data.text} />
         )}
@@ -95,6 +97,7 @@ export default async function EventPage(props: PageProps<{ id: string }>) {
         </Card>
       </div>
       <OpenDelivery />
+      {(event.routing === "waiting" || unfinished > 0) && <RefreshEvery seconds={isNew ? 1 : 5} />}
     </>
   );
 }
