@@ -48,7 +48,8 @@ function ensurePgBouncer(): void {
 }
 
 function ensurePromtool(): void {
-  if (isOnPath("promtool") || (installFromDebian("prometheus") && isOnPath("promtool"))) return;
+  // Before Debian 13 it comes only with the server.
+  if (isOnPath("promtool") || installFromDebian("promtool") || installFromDebian("prometheus")) return;
   giveUp("promtool", process.platform === "darwin" ? "brew install prometheus" : "sudo apt-get install prometheus");
 }
 

@@ -1,5 +1,6 @@
 import type { RequestListener } from "node:http";
-import { startWorker } from "../../worker/worker.ts";
+import { metricsContentType } from "../../lib/metrics/exposition.ts";
+import { startWorker, type Worker } from "../../worker/worker.ts";
 import { keepHeapSmall } from "../heap.ts";
 import { serve } from "../http.ts";
 import { serveUntilStopped } from "../lifetime.ts";
@@ -11,8 +12,7 @@ export async function run(): Promise<void> {
     const { host, workerPort: port } = runtime.settings;
     const worker = await startWorker(runtime);
     try {
-      const health = healthCheck(() => worker.isHealthy());
-      if (port) await serve(health, { host, port }, "WEBHOOKS_WORKER_PORT");
+      if (port) await serve(monitoring(worker), { host, port }, "WEBHOOKS_WORKER_PORT");
       await serveUntilStopped(runtime.log, "worker");
     } finally {
       await worker.stop();
@@ -20,11 +20,17 @@ export async function run(): Promise<void> {
   });
 }
 
-function healthCheck(isHealthy: () => boolean): RequestListener {
-  return (request, response) => {
+function monitoring(worker: Worker): RequestListener {
+  return async (request, response) => {
     const answer = (code: number, status: string) =>
       response.writeHead(code, { "content-type": "application/json" }).end(JSON.stringify({ status }));
-    if (request.url?.split("?")[0] !== "/health") return answer(404, "not_found");
-    return isHealthy() ? answer(200, "ok") : answer(503, "unhealthy");
+    switch (request.url?.split("?")[0]) {
+      case "/health":
+        return worker.isHealthy() ? answer(200, "ok") : answer(503, "unhealthy");
+      case "/metrics":
+        return response.setHeader("content-type", metricsContentType).end(await worker.metrics());
+      default:
+        return answer(404, "not_found");
+    }
   };
 }

@@ -3,6 +3,7 @@ import type { Sql } from "../../lib/db/database.ts";
 import type { EndpointRow } from "../../lib/db/schema/endpoints.ts";
 import { unseal } from "../../lib/endpoints/sealed.ts";
 import type { Runtime } from "../../lib/runtime.ts";
+import { type Telemetry, telemetryOf } from "../telemetry.ts";
 import { createRequester, type Requester, type Transports } from "./request.ts";
 import { openSecrets, type StoredSecret } from "./secrets.ts";
 
@@ -22,6 +23,7 @@ export interface SendingEndpoint extends Policy {
   requester: Requester | null;
   /** When one of its secrets retires. */
   validUntil: number;
+  telemetry: Telemetry;
 }
 
 type StoredEndpoint = EndpointRow & { secrets: StoredSecret[] };
@@ -54,11 +56,13 @@ export class EndpointCache {
   #prepare(stored: StoredEndpoint, now: number): SendingEndpoint {
     const { id, tenantId, version, kind, status, retrySchedule, maxConcurrency, rateLimit, ordering } = stored;
     const isDeleted = stored.deletedAt !== null;
-    const requester = isDeleted ? null : this.#createRequester(stored);
+    const telemetry = telemetryOf(this.runtime);
+    const untraced = isDeleted ? null : this.#createRequester(stored);
+    const requester = untraced && telemetry.trace(untraced, stored);
     const expiries = stored.secrets.flatMap(({ expiresAt }) => expiresAt ?? []);
     const validUntil = requester ? Math.min(...expiries) : now + retrySecretsAfterMs;
     const policy = { id, tenantId, version, kind, status, retrySchedule, maxConcurrency, rateLimit, ordering };
-    return { ...policy, isDeleted, requester, validUntil };
+    return { ...policy, isDeleted, requester, validUntil, telemetry };
   }
 
   #createRequester(stored: StoredEndpoint): Requester | null {

@@ -21,10 +21,14 @@ export async function report(sql: Sql, visits: Visit[], written: Written, { now,
     const { tenantId, endpointId, counters } = tally;
     for (const outcome of settlement.outcomes) {
       const { claim, exchange, step, finishedAt } = outcome;
+      const sincePublishedMs = now - (localNow - finishedAt) - claim.publishedAt.getTime();
       if (written.attempts.has(outcome)) {
-        countAttempt(counters, exchange, now - (localNow - finishedAt) - claim.publishedAt.getTime());
+        countAttempt(counters, exchange, sincePublishedMs);
+        lane.endpoint.telemetry.noteAttempt(tenantId, endpointId, outcome);
       }
-      if (step.status !== "dead_letter" || !written.deliveries.has(outcome)) continue;
+      if (!written.deliveries.has(outcome)) continue;
+      lane.endpoint.telemetry.noteDelivery(endpointId, outcome, sincePublishedMs);
+      if (step.status !== "dead_letter") continue;
       countDeadLetter(counters);
       if (!claim.isTest) alerts.push({ tenantId, endpointId, type: "webhooks.delivery.dead_letter" });
     }

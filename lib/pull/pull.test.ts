@@ -1,0 +1,100 @@
+import { expect, test } from "vitest";
+import { createEndpoint } from "../endpoints/create.ts";
+import { listEndpoints } from "../endpoints/read.ts";
+import { verifyWebhook } from "../signing/verify.ts";
+import { createTestInstance, startHookwell } from "../testing/instance.ts";
+import { addReceiver, emit, storedAttempts, untilIdle, untilStatuses } from "../testing/traffic.ts";
+import { acknowledgeDeliveries } from "./acknowledge.ts";
+import { cleanUpAfterPulling } from "./clean-up.ts";
+import { pullDeliveries } from "./pull.ts";
+
+async function addConsumer(hookwell, fields = {}) {
+  const input = { tenantId: "default", kind: "pull", eventTypes: ["*"], returnSecret: true, ...fields };
+  const { id, secret } = await hookwell.call(createEndpoint, input);
+  const ref = { tenantId: "default", endpointId: id };
+  return {
+    id,
+    secret,
+    pull: async (options) => (await hookwell.call(pullDeliveries, { ...ref, ...options })).data,
+    async answer(messages, status) {
+      const answers = messages.map(({ deliveryId, attempt }) => ({ deliveryId, attempt, status }));
+      return (await hookwell.call(acknowledgeDeliveries, { ...ref, messages: answers })).acknowledged;
+    },
+  };
+}
+
+test("a waiting consumer gets a signed delivery, and its acknowledgement counts once", async () => {
+  const hookwell = await startHookwell();
+  const consumer = await addConsumer(hookwell);
+  const pulling = consumer.pull();
+  const [{ id }] = await hookwell.sql`select webhooks.emit('order.created', '{"id":9007199254740993}') as id`;
+
+  const messages = await pulling;
+  expect(verifyWebhook(messages[0], consumer.secret).id).toBe(id);
+  expect(messages[0].body).toContain('"data":{"id":9007199254740993}');
+  expect([await consumer.answer(messages), await consumer.answer(messages)]).toEqual([1, 0]);
+  await untilStatuses(hookwell, { delivered: 1 });
+});
+
+test("deliveries wait for a consumer and use no attempt, then reach two consumers once each", async () => {
+  const hookwell = await startHookwell();
+  const consumer = await addConsumer(hookwell);
+  const ids = await emit(hookwell.sql, { count: 120 });
+  await untilStatuses(hookwell, { pending: 120 });
+  await untilIdle(hookwell);
+  expect(await storedAttempts(hookwell)).toHaveLength(0);
+
+  const received = [];
+  async function consume() {
+    while (received.length < ids.length) {
+      const messages = await consumer.pull({ limit: 10, waitSeconds: 1 });
+      received.push(...messages.map(({ headers }) => headers["webhook-id"]));
+      if (messages.length > 0) await consumer.answer(messages);
+    }
+  }
+  await Promise.all([consume(), consume()]);
+  expect(received.toSorted()).toEqual(ids.toSorted());
+  await untilStatuses(hookwell, { delivered: 120 });
+});
+
+test("what is refused or never acknowledged comes back on the retry schedule", async () => {
+  const hookwell = await startHookwell();
+  const consumer = await addConsumer(hookwell, { timeoutSeconds: 2, retrySchedule: [0, 0] });
+  await emit(hookwell.sql);
+
+  const ignored = await consumer.pull();
+  const refused = await consumer.pull();
+  expect(await consumer.answer(ignored)).toBe(0);
+  await consumer.answer(refused, 500);
+  const accepted = await consumer.pull();
+  await consumer.answer(accepted);
+
+  await untilStatuses(hookwell, { delivered: 1 });
+  expect(accepted).toMatchObject([{ attempt: 3, body: ignored[0].body }]);
+  expect(await storedAttempts(hookwell)).toMatchObject([
+    { errorCode: "timeout" },
+    { httpStatus: 500 },
+    { outcome: "succeeded" },
+  ]);
+});
+
+test("one endpoint's consumer cannot answer for another, and an HTTP endpoint cannot be pulled from", async () => {
+  const hookwell = await startHookwell();
+  const [consumer, other] = [await addConsumer(hookwell), await addConsumer(hookwell)];
+  const { ref } = await addReceiver(hookwell);
+  await emit(hookwell.sql);
+  expect(await other.answer(await consumer.pull())).toBe(0);
+  await expect(hookwell.call(pullDeliveries, ref)).rejects.toMatchObject({ code: "invalid_state" });
+});
+
+test("a temporary endpoint is deleted once nobody has pulled from it for its time", async () => {
+  const hookwell = await createTestInstance();
+  await addConsumer(hookwell, { deleteAfterIdleSeconds: 60 });
+  const inUse = await addConsumer(hookwell, { deleteAfterIdleSeconds: 60 });
+  const lasting = await addConsumer(hookwell);
+  await hookwell.advanceClock(90);
+  expect(await inUse.pull({ waitSeconds: 1 })).toEqual([]);
+
+  await cleanUpAfterPulling(hookwell.runtime);
+  expect((await hookwell.call(listEndpoints)).data.map(({ id }) => id)).toEqual([lasting.id, inUse.id]);
+});
