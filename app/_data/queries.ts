@@ -1,3 +1,4 @@
+import { getEndpoint } from "@/lib/endpoints/read.ts";
 import { search } from "@/lib/search/search.ts";
 import { getAttention } from "@/lib/stats/attention.ts";
 import { getEndpointStats, getStats } from "@/lib/stats/read.ts";
@@ -9,6 +10,7 @@ import { deliveryQueries } from "./delivery-queries.ts";
 export const queries = {
   ...deliveryQueries,
   attention: getAttention,
+  endpoint: getEndpoint,
   endpointStats: getEndpointStats,
   search,
   stats: getStats,

@@ -42,6 +42,11 @@ const statuses = {
   failing: ["Failing", "warn"],
   throttled: ["Throttled", "warn"],
   lacks_secret: ["No secret", "bad"],
+  inactive: ["Off", "neutral"],
+  retiring: ["Retiring", "warn"],
+  retired: ["Retired", "neutral"],
+  revoked: ["Revoked", "neutral"],
+  expired: ["Expired", "neutral"],
 } as const satisfies Record<string, [word: string, tone: Tone]>;
 
 export type StatusName = keyof typeof statuses;

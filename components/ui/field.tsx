@@ -94,10 +94,11 @@ interface RadioGroupProps {
   label: string;
   defaultValue: string;
   options: Record<string, { label: string; hint?: string }>;
+  onChange?(value: string): void;
 }
 
 /** For a few options that each need a line of explanation. */
-export function RadioGroup({ name, label, defaultValue, options }: RadioGroupProps) {
+export function RadioGroup({ name, label, defaultValue, options, onChange }: RadioGroupProps) {
   return (
     <fieldset className="flex flex-col gap-2">
       <legend className="mb-1.5 font-medium">{label}</legend>
@@ -108,6 +109,7 @@ export function RadioGroup({ name, label, defaultValue, options }: RadioGroupPro
           name={name}
           value={value}
           defaultChecked={value === defaultValue}
+          onChange={() => onChange?.(value)}
           {...option}
         />
       ))}

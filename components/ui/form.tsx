@@ -48,6 +48,9 @@ export function Form<Data>({ action, onDone, children }: FormProps<Data>) {
   const refresh = useRefresh();
 
   useEffect(() => {
+    const refused = refusal && element.current?.querySelector<HTMLElement>("[aria-invalid=true], [role=alert]");
+    refused?.closest("details")?.setAttribute("open", "");
+    refused?.scrollIntoView({ block: "center" });
     if (refusal) element.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }, [refusal]);
 

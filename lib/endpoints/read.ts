@@ -6,6 +6,7 @@ import { lane } from "../db/schema/work.ts";
 import { storableText, tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { pageFields, pageSchema, toPage } from "../paging.ts";
+import { activitySchema, addActivity } from "./activity.ts";
 import { endpointRef } from "./lock.ts";
 import { endpointSchema, findEndpoint, selectEndpoints, toEndpoint } from "./resource.ts";
 
@@ -27,9 +28,10 @@ export const listEndpoints = operation({
     status: endpointSchema.shape.status.optional(),
     health: endpointSchema.shape.health.optional(),
     search: storableText(2048).trim().optional().describe("Part of the name, URL or description."),
+    withActivity: z.boolean().optional().describe("Adds each endpoint's `activity`."),
     ...pageFields,
   }),
-  output: pageSchema(endpointSchema),
+  output: pageSchema(endpointSchema.extend({ activity: activitySchema.optional() })),
   async run({ db, settings }, input) {
     const rows = await selectEndpoints(db)
       .where(
@@ -45,6 +47,7 @@ export const listEndpoints = operation({
       .orderBy(desc(endpoint.id))
       .limit(input.limit + 1);
     const endpoints = rows.map((row) => toEndpoint(row, settings.health));
-    return toPage(endpoints, input.limit, ({ id }) => id);
+    const page = toPage(endpoints, input.limit, ({ id }) => id);
+    return input.withActivity ? { ...page, data: await addActivity(db.sql, page.data) } : page;
   },
 });

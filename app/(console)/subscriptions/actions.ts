@@ -1,0 +1,38 @@
+"use server";
+
+import { withJsonFields } from "@/app/_components/json-field.ts";
+import { act } from "@/app/_server/call.ts";
+import type { Settings } from "@/components/subscriptions/draft.ts";
+import type { ActionResult } from "@/components/ui/form.tsx";
+import type { EndpointRef } from "@/lib/endpoints/lock.ts";
+import { createSubscription } from "@/lib/subscriptions/create.ts";
+import { deleteSubscription } from "@/lib/subscriptions/delete.ts";
+import type { SubscriptionRef } from "@/lib/subscriptions/fields.ts";
+import { previewSubscription } from "@/lib/subscriptions/preview.ts";
+import type { Subscription } from "@/lib/subscriptions/resource.ts";
+import { updateSubscription } from "@/lib/subscriptions/update.ts";
+import { viewOf } from "./view.ts";
+
+function withFilter<Data>({ filter, ...rest }: Settings, run: (settings: object) => Promise<ActionResult<Data>>) {
+  return filter === undefined ? run(rest) : withJsonFields({ filter }, (parsed) => run({ ...rest, ...parsed }));
+}
+
+function asView(result: ActionResult<Subscription>) {
+  return result.ok ? { ...result, data: viewOf(result.data) } : result;
+}
+
+export async function createSubscriptionAction(ref: EndpointRef, { eventTypes = [], ...given }: Settings) {
+  return asView(await withFilter(given, (settings) => act(createSubscription, { ...settings, eventTypes, ...ref })));
+}
+
+export async function updateSubscriptionAction(ref: SubscriptionRef, changes: Settings & { active?: boolean }) {
+  return asView(await withFilter(changes, (settings) => act(updateSubscription, { ...settings, ...ref })));
+}
+
+export async function deleteSubscriptionAction(ref: SubscriptionRef) {
+  return act(deleteSubscription, ref);
+}
+
+export async function previewSubscriptionAction(tenantId: string, { eventTypes, ...given }: Settings) {
+  return withFilter(given, (settings) => act(previewSubscription, { ...settings, eventTypes, tenantId, limit: 8 }));
+}
