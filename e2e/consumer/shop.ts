@@ -13,6 +13,8 @@ const webhooks = createWebhooks({ databaseUrl, secretKey, events });
 const client = createClient({ url, apiKey, events });
 const api = webhooks.as({ role: "admin", tenantId: null, actor: "shop" });
 
+await webhooks.registerEvents();
+
 const receiver = createServer().listen(0, "127.0.0.1");
 await once(receiver, "listening");
 const { secret = "" } = await api.createEndpoint({

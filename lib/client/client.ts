@@ -59,7 +59,7 @@ export function createClient<Events extends EventMap = EventMap>({
     const repeatable = keyed !== undefined || request.method === "GET";
     const transport = {
       url,
-      headers: requestHeaders(apiKey),
+      headers: requestHeaders(apiKey, input.traceparent ? undefined : activeTraceparent()),
       maxRetries,
       timeoutSeconds: timeoutSeconds ?? (repeatable ? 15 : 90),
     };
@@ -67,7 +67,7 @@ export function createClient<Events extends EventMap = EventMap>({
   }
 
   const methods = createMethods(call);
-  const publisher = createPublisher(events, ({ tenant, ...event }, tx) => {
+  const publisher = createPublisher(events, methods, ({ tenant, ...event }, tx) => {
     if (tx !== undefined) throw invalidField("tx", "HTTP cannot join a transaction. Use createWebhooks.");
     return methods.publishEvent({ tenantId: tenant, ...event });
   });
@@ -82,8 +82,7 @@ function withIdempotencyKeys(operation: Operation, input: Input): Input | undefi
   return { ...input, events: input.events.map(withKey) };
 }
 
-function requestHeaders(apiKey: string): Record<string, string> {
-  const traceparent = activeTraceparent();
+function requestHeaders(apiKey: string, traceparent: string | undefined): Record<string, string> {
   return {
     authorization: `Bearer ${apiKey}`,
     "content-type": "application/json",

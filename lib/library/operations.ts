@@ -14,11 +14,15 @@ export { deleteEndpoint } from "../endpoints/delete.ts";
 export { pauseEndpoint, resumeEndpoint } from "../endpoints/pause.ts";
 export { getEndpoint, listEndpoints } from "../endpoints/read.ts";
 export { updateEndpoint } from "../endpoints/update.ts";
+export { getEventType, listEventTypes } from "../event-types/read.ts";
+export { deleteEventType, saveEventType } from "../event-types/save.ts";
 export { eraseEvent } from "../events/erase.ts";
 export { publishEvent, publishEvents } from "../events/publish.ts";
 export { getEvent, listEvents } from "../events/read.ts";
 export { replayEvent } from "../events/replay.ts";
 export { sendTestEvent } from "../events/send-test.ts";
+export { getSourceActivity } from "../inbound/activity.ts";
+export { rotateSourceSecret } from "../inbound/rotate.ts";
 export { getSending, pauseSending, resumeSending } from "../instance/sending.ts";
 export { acknowledgeDeliveries } from "../pull/acknowledge.ts";
 export { pullDeliveries } from "../pull/pull.ts";
@@ -33,6 +37,7 @@ export { getAttention } from "../stats/attention.ts";
 export { getEndpointStats, getStats } from "../stats/read.ts";
 export { createSubscription } from "../subscriptions/create.ts";
 export { deleteSubscription } from "../subscriptions/delete.ts";
+export { previewSubscription } from "../subscriptions/preview.ts";
 export { getSubscription, listSubscriptions } from "../subscriptions/read.ts";
 export { updateSubscription } from "../subscriptions/update.ts";
 export { repairSource } from "../tables/repair.ts";
@@ -47,6 +52,7 @@ export { createUser, deleteUser, listUsers, updateUser } from "../users/manage.t
 export type WithoutReply =
   | "deleteDelivery"
   | "deleteEndpoint"
+  | "deleteEventType"
   | "deleteSource"
   | "deleteSubscription"
   | "deleteTenant"

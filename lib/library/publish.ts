@@ -1,5 +1,7 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
+import { admit } from "../event-types/admit.ts";
+import type { CatalogueCache } from "../event-types/cache.ts";
 import { checkDataLimits, newEventFields, type Outcome, type Receipt, toReceipt } from "../events/new-event.ts";
 import { idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
@@ -22,9 +24,12 @@ export const deliverSchema = fireSchema.extend({ endpointId: idSchema("ep") });
 
 export type EventFields = z.output<typeof fireSchema> & { endpointId?: string };
 
-export async function publish(tx: Transaction, fields: EventFields): Promise<Receipt> {
+export async function publish(tx: Transaction, catalogue: CatalogueCache, fields: EventFields): Promise<Receipt> {
   const { tenant, type, data, idempotencyKey = null, orderingKey = null, endpointId } = fields;
   checkDataLimits(data.text);
+  const readCatalogue = async (stamp: string | null) =>
+    (await selectValues(tx, sql`select webhooks.read_catalogue(${stamp}::text)`))[0];
+  admit(await catalogue.recent(readCatalogue), fields);
   const [id, outcome] = await selectValues(
     tx,
     sql`select id, outcome from webhooks.publish(

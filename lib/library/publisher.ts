@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import type { Receipt } from "../events/new-event.ts";
 import { parseInput } from "../input.ts";
-import { type DataOf, type EventMap, parseData } from "./event-map.ts";
+import { type DataOf, type EventMap, parseData, type Registration, registerEvents } from "./event-map.ts";
+import type { Methods } from "./methods.ts";
 import { type ProcessOptions, runProcess } from "./process.ts";
 import { deliverSchema, type EventFields, fireSchema } from "./publish.ts";
 
@@ -44,6 +45,13 @@ export interface Publisher<Events extends EventMap, Options> {
    * const invoices = await webhooks.process("invoice_run", () => issueInvoices());
    */
   process<Result>(name: string, run: () => Result, options?: ProcessOptions): Promise<Awaited<Result>>;
+  /**
+   * Saves the event map's types in the catalogue. It is safe to repeat, so call it on each release.
+   *
+   * @example
+   * for (const { name, warnings } of await webhooks.registerEvents()) console.log(name, ...warnings);
+   */
+  registerEvents(): Promise<Registration[]>;
 }
 
 type GivenEvent<Tx> = { type: string; data: unknown; endpointId?: string; tx?: Tx };
@@ -51,6 +59,7 @@ type GivenEvent<Tx> = { type: string; data: unknown; endpointId?: string; tx?: T
 /** What the library and the HTTP client share. `publish` gets checked fields, and the `tx` if there is one. */
 export function createPublisher<Events extends EventMap, Tx>(
   events: Events | undefined,
+  admin: Methods,
   publish: (fields: EventFields, tx?: Tx) => Promise<Receipt>,
 ): Publisher<Events, EventOptions & { tx?: Tx }> {
   async function check(schema: z.ZodType<EventFields>, { tx, ...event }: GivenEvent<Tx>) {
@@ -63,5 +72,6 @@ export function createPublisher<Events extends EventMap, Tx>(
     deliver: (endpointId, type, data, options) => check(deliverSchema, { ...options, endpointId, type, data }),
     process: (name, run, options) =>
       runProcess(async (event) => publish(parseInput(fireSchema, event)), name, run, options),
+    registerEvents: () => registerEvents(events ?? {}, admin),
   };
 }

@@ -6,6 +6,7 @@ import { drizzle as drizzleOverPg } from "drizzle-orm/node-postgres";
 import { drizzle as drizzleOverHttp } from "drizzle-orm/pg-proxy";
 import { drizzle as drizzleOverPostgresJs } from "drizzle-orm/postgres-js";
 import { build } from "esbuild";
+import { Kysely, sql as kyselySql, PostgresDialect } from "kysely";
 import pg from "pg";
 import postgres from "postgres";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -135,6 +136,17 @@ test("what would be lost or misrouted is refused by name", async () => {
   expect(() => rawJson('"\ud800"')).toThrow("surrogate");
   await expect(createWebhooks().fire("a", 1)).rejects.toThrow("databaseUrl");
   expect(await countRows(hookwell, "event")).toBe(0);
+});
+
+test("Kysely is pointed to the SQL form, which joins its transaction", async () => {
+  const { webhooks, storedData, url } = await setUp();
+  const db = new Kysely({ dialect: new PostgresDialect({ pool: openPg(url) }) });
+  await db.transaction().execute(async (tx) => {
+    await expect(webhooks.fire("a", 1, { tx })).rejects.toThrow("call webhooks.emit");
+    await kyselySql`select webhooks.emit('order.created', ${'{"id":42}'}::text, ${"acme"}::text)`.execute(tx);
+    expect(await storedData()).toEqual([]);
+  });
+  expect(await storedData()).toEqual(['{"id":42}']);
 });
 
 test("an event keeps the trace that was active, if any", async () => {

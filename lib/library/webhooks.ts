@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Principal, roles } from "../access/principal.ts";
+import { CatalogueCache } from "../event-types/cache.ts";
 import { parseInput, storableText, tenantIdSchema } from "../input.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 import type { EventMap } from "./event-map.ts";
@@ -55,8 +56,14 @@ export function createWebhooks<Events extends EventMap = EventMap>({
     return createMethods(async (operation, input) => operation.call(await connection.runtime(), principal, input));
   }
 
+  const admin = as({ role: "admin", tenantId: null, actor: "library" });
+  const catalogue = new CatalogueCache();
+  const publisher = createPublisher(events, admin, (fields, tx: Transaction = connection.db.sql) =>
+    publish(tx, catalogue, fields),
+  );
   return {
-    ...createPublisher(events, (fields, tx: Transaction = connection.db.sql) => publish(tx, fields)),
+    ...publisher,
+    registerEvents: () => publisher.registerEvents().finally(() => catalogue.expire()),
     as,
     close: () => connection.close(),
   };
