@@ -21,6 +21,10 @@ updates:
         versions: [">=5"]
       - dependency-name: "@types/node"
         versions: [">=21"]
+  - package-ecosystem: docker
+    directory: /
+    schedule:
+      interval: monthly
   - package-ecosystem: github-actions
     directory: /
     schedule:

@@ -20,6 +20,7 @@ jobs:
       fail-fast: false
       matrix:
         node: [20, 24]
+        postgres: [15, 18]
     steps:
       - uses: actions/checkout@v4
         with:
@@ -28,4 +29,11 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      - name: Install PostgreSQL ${{ matrix.postgres }}, PgBouncer, RabbitMQ and promtool
+        run: |
+          sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
+          sudo apt-get install --yes --no-install-recommends \
+            postgresql-${{ matrix.postgres }} pgbouncer rabbitmq-server prometheus
+          # The tests use the first PostgreSQL on PATH.
+          echo /usr/lib/postgresql/${{ matrix.postgres }}/bin >> "$GITHUB_PATH"
       - run: .ci/run
