@@ -65,12 +65,22 @@ test("a batch that fails leaves no trace, and the operation goes on from there",
   const hookwell = await withBacklog(3);
   const operation = await hookwell.start("delete");
   await hookwell.sql`alter table webhooks.bulk_operation add constraint stuck check (processed = 0)`;
-  await expect(runBulkBatch(hookwell.runtime)).rejects.toThrow("stuck");
+  await runBulkBatch(hookwell.runtime);
   expect(await countRows(hookwell, "delivery")).toBe(3);
 
   await hookwell.sql`alter table webhooks.bulk_operation drop constraint stuck`;
   await runAll(hookwell);
   expect(await hookwell.progress(operation)).toMatchObject({ status: "completed", changed: 3 });
+});
+
+test("an operation that always fails ends as failed, and the others finish", async () => {
+  const hookwell = await withBacklog(3);
+  const doomed = await hookwell.start("delete");
+  const sound = await hookwell.start("cancel");
+  await hookwell.sql`alter table webhooks.bulk_operation add check (processed = 0 or action <> 'delete')`;
+  await runAll(hookwell);
+  expect(await hookwell.progress(doomed)).toMatchObject({ status: "failed", finishedAt: expect.any(String) });
+  expect(await hookwell.progress(sound)).toMatchObject({ status: "completed", changed: 3 });
 });
 
 test("deliveries made after the start, even of old events, and other tenants' are left alone", async () => {

@@ -44,7 +44,8 @@ export function compileSchema(text: string): Validator {
 }
 
 function compile(schema: { $schema?: unknown }): ValidateFunction {
-  if (typeof schema !== "object") throw invalidField("schema", "Must be a JSON Schema object.");
+  if (typeof schema !== "object" || Array.isArray(schema))
+    throw invalidField("schema", "Must be a JSON Schema object.");
   // An instance for each schema, so that one cannot refer to another's `$id`. With no loader, nothing is fetched.
   const Dialect = String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020;
   const ajv = new Dialect({ strict: false, logger: false, ownProperties: true, inlineRefs: false });
@@ -61,9 +62,18 @@ function compile(schema: { $schema?: unknown }): ValidateFunction {
 const watchdog = { script: new Script("run()"), context: createContext() };
 
 /** V8 ends a script at its timeout, even inside a regular expression. */
-function withinMs<Result>(timeout: number, run: () => Result): Result {
-  watchdog.context.run = run;
-  return watchdog.script.runInContext(watchdog.context, { timeout });
+function withinMs<Result>(timeout: number, run: () => Result, triesLeft = 3): Result {
+  const before = process.cpuUsage();
+  try {
+    watchdog.context.run = run;
+    return watchdog.script.runInContext(watchdog.context, { timeout });
+  } catch (error) {
+    // The timeout is by the wall clock, and on a crowded machine the script may hardly have run.
+    const timedOut = (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    const wasStarved = timedOut && process.cpuUsage(before).user / 1000 < timeout / 4;
+    if (wasStarved && triesLeft > 1) return withinMs(timeout, run, triesLeft - 1);
+    throw error;
+  }
 }
 
 function toFieldError(error: ErrorObject | undefined): FieldError {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import type { Sql } from "../db/database.ts";
 import { admit } from "../event-types/admit.ts";
@@ -20,6 +21,9 @@ import {
 // Publishing writes no audit row: the event is its own record.
 
 export const maxBatchBytes = 8 * mebibyte;
+
+/** A batch that is slow to check against its schemas lets other requests in between its events. */
+const slowCheckMs = 1;
 
 const mergers = new WeakMap<Sql, PublishMerger>();
 
@@ -84,7 +88,12 @@ export const publishEvents = operation({
   output: z.object({ data: z.array(receiptSchema) }),
   async run(context, { events, ...shared }) {
     const check = await doorOf(context);
-    const bytes = events.reduce((sum, event, index) => sum + check(event, `events.${index}.`), 0);
+    let bytes = 0;
+    for (const [index, event] of events.entries()) {
+      const startedAt = performance.now();
+      bytes += check(event, `events.${index}.`);
+      if (performance.now() - startedAt > slowCheckMs) await setImmediate();
+    }
     if (bytes > maxBatchBytes) throw new Problem("too_large", "The batch is larger than the limit of 8 MiB.");
 
     const batch = events.map((event) => ({ ...event, ...shared }));

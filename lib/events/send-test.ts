@@ -62,6 +62,7 @@ async function addTestDelivery(context: Context, input: z.output<typeof inputSch
   checkDataLimits(data);
   await lockTenants(sql, [tenantId]);
   const { number, timeoutSeconds } = await findEndpointRow(db, input);
+  if (principal.isPortal) await checkPortalAllowance(context, tenantId);
   const routing = await loadRouting(sql, [tenantId], { isStrict: false });
   if (!seesInternal(principal) && routing.catalogue.isInternal(type, tenantId, routing.catalogue.sourceNamedBy(type))) {
     throw new Problem("forbidden", "This type is reserved for a source or a process.");
@@ -80,8 +81,18 @@ async function addTestDelivery(context: Context, input: z.output<typeof inputSch
     const unordered = deliveries.map((delivery) => ({ ...delivery, orderingKey: null }));
     await enqueue(sql, unordered, { isTest: true });
   }
-  await audit({ id: endpointId, tenantId }, { eventId, type });
+  await audit({ id: endpointId, tenantId }, { eventId, type, viaPortal: principal.isPortal });
   return { eventId, deliveryId: deliveryIdFor(eventId, number), timeoutSeconds };
+}
+
+async function checkPortalAllowance({ db: { sql }, settings }: Context, tenantId: string): Promise<void> {
+  const { testsPerHour } = settings.portal;
+  const { count } = await sql`
+    select from webhooks.audit_entry
+    where tenant_id = ${tenantId} and action = 'endpoint.test' and details ? 'viaPortal'
+      and created_at > webhooks.now() - interval '1 hour'`;
+  if (count >= testsPerHour)
+    throw new Problem("rate_limited", `The portal sends at most ${testsPerHour} tests an hour.`);
 }
 
 /** A customer chooses among the catalogue's examples, and never what is signed. */

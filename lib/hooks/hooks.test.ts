@@ -1,0 +1,89 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { replayDelivery } from "../deliveries/actions.ts";
+import { getDelivery, listDeliveries } from "../deliveries/read.ts";
+import { replayEvent } from "../events/replay.ts";
+import { eventually, startHookwell } from "../testing/instance.ts";
+import { addReceiver, emit, untilStatuses } from "../testing/traffic.ts";
+import { Hooks } from "./hooks.ts";
+
+function writeConfig(source) {
+  const folder = mkdtempSync(join(tmpdir(), "hookwell-config-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, "hookwell.config.ts");
+  writeFileSync(path, source);
+  return path;
+}
+
+test("a hook gets exact numbers, and each way of failing is told without the payload", async () => {
+  const hooks = await Hooks.load(
+    writeConfig(`export default { hooks: {
+      exact: ({ data }: { data: any }) => ({ ...data, digits: String(data.id), sum: data.n + data.price, big: 2n ** 64n }),
+      throws: ({ data }) => { throw new RangeError(data.note); },
+      forgets: () => {},
+      lossy: () => ({ n: NaN }),
+      huge: () => "x".repeat(3e6),
+      exits: () => process.exit(1),
+      waits: () => new Promise(() => {}),
+      loops: () => { for (;;); },
+    } };`),
+  );
+  const data = '{"id":9007199254740993,"price":1.50,"n":2,"note":"\\"1.10\\\\"}';
+  const run = (type) => hooks.run({ type, data });
+  const failures = await Promise.all(["throws", "forgets", "lossy", "huge", "exits", "waits", "loops"].map(run));
+  expect(failures.map(({ failure }) => failure)).toEqual([
+    "threw RangeError",
+    "returned nothing",
+    "returned what JSON cannot hold",
+    "returned more than the limit of 2 MiB",
+    "crashed its thread",
+    "did not finish within 1 s",
+    "did not finish within 1 s",
+  ]);
+  expect(await run("exact")).toEqual({
+    text: `${data.slice(0, -1)},"digits":"9007199254740993","sum":3.5,"big":18446744073709551616}`,
+  });
+});
+
+test.each(["export default { hook: {} };", "export default { hooks: { a: 1 } };", "export default {"])(
+  "the config %s is refused",
+  async (source) => {
+    await expect(Hooks.load(writeConfig(source))).rejects.toThrow("could not be loaded");
+  },
+);
+
+test("a failed hook sends nothing, and both kinds of replay run it again in the worker", async () => {
+  const path = writeConfig(`
+    import { existsSync } from "node:fs";
+    export default { hooks: { "order.created": ({ data }) => {
+      if (existsSync(__filename + ".broken")) throw new TypeError();
+      return { hooked: data.n };
+    } } };`);
+  writeFileSync(`${path}.broken`, "");
+  const hookwell = await startHookwell({ WEBHOOKS_CONFIG: path });
+  const receiver = await addReceiver(hookwell);
+  const [eventId] = await emit(hookwell.sql);
+  await untilStatuses(hookwell, { dead_letter: 1 });
+  const [{ id: deliveryId }] = (await hookwell.call(listDeliveries)).data;
+
+  await hookwell.call(replayDelivery, { deliveryId });
+  await eventually(async () =>
+    expect(await hookwell.sql`select from webhooks.bulk_operation where status = 'completed'`).toHaveLength(1),
+  );
+  expect(await hookwell.call(getDelivery, { deliveryId })).toMatchObject({
+    status: "dead_letter",
+    body: null,
+    lastError: "The code hook for order.created threw TypeError, so nothing was sent.",
+  });
+
+  rmSync(`${path}.broken`);
+  const late = await addReceiver(hookwell);
+  await hookwell.call(replayDelivery, { deliveryId });
+  await hookwell.call(replayEvent, { eventId });
+  await emit(hookwell.sql, { from: 1 });
+  await untilStatuses(hookwell, { delivered: 4 });
+  for (const { requests } of [receiver, late]) expect(requests.map(({ data }) => data.hooked).sort()).toEqual([0, 1]);
+  expect(await hookwell.call(getDelivery, { deliveryId })).toMatchObject({ lastError: null });
+});
