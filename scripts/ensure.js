@@ -26,6 +26,8 @@ const targets = {
   database: { command: nodeScript("scripts/install-tools.ts", "database") },
   pgbouncer: { command: nodeScript("scripts/install-tools.ts", "pgbouncer") },
   promtool: { command: nodeScript("scripts/install-tools.ts", "promtool") },
+  languages: { command: nodeScript("scripts/install-tools.ts", "languages") },
+  rabbitmq: { command: nodeScript("scripts/install-tools.ts", "rabbitmq") },
   chromium: { command: nodeScript("scripts/install-tools.ts", "chromium") },
   command: {
     notice: "Building the command",

@@ -1,8 +1,10 @@
 // Installs a program that the checkout needs and npm cannot supply, or names the command that would.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { loadDotEnv, variable } from "../bin/environment.ts";
 import { findBinaries, toolsDir } from "../lib/cluster/binaries.ts";
+import { findRabbitmq } from "../lib/testing/rabbitmq.ts";
 
 function isOnPath(program: string): boolean {
   return !spawnSync(program, ["--version"]).error;
@@ -53,6 +55,23 @@ function ensurePromtool(): void {
   giveUp("promtool", process.platform === "darwin" ? "brew install prometheus" : "sudo apt-get install prometheus");
 }
 
+/** What runs the Python and Java code that docs/receivers.md gives to receivers. */
+function ensureReceiverLanguages(): void {
+  if (!isOnPath("javac") && !installFromDebian("default-jdk-headless")) {
+    giveUp("Java", process.platform === "darwin" ? "brew install --cask temurin" : "sudo apt-get install default-jdk");
+  }
+  const packages = join(toolsDir, "python");
+  if (existsSync(join(packages, "standardwebhooks"))) return;
+  const install = () => run("python3", "-m", "pip", "install", "--quiet", "--target", packages, "standardwebhooks");
+  if (install() || (installFromDebian("python3-pip") && install())) return;
+  giveUp("Python's pip", process.platform === "darwin" ? "brew install python" : "sudo apt-get install python3-pip");
+}
+
+function ensureRabbitmq(): void {
+  if (findRabbitmq() || installFromDebian("rabbitmq-server")) return;
+  giveUp("RabbitMQ", process.platform === "darwin" ? "brew install rabbitmq" : "sudo apt-get install rabbitmq-server");
+}
+
 async function ensureChromium(): Promise<void> {
   if (isOnPath("chromium")) return;
   const { chromium } = await import("@playwright/test");
@@ -73,6 +92,8 @@ const installers = {
   database: ensureDatabase,
   pgbouncer: ensurePgBouncer,
   promtool: ensurePromtool,
+  languages: ensureReceiverLanguages,
+  rabbitmq: ensureRabbitmq,
   chromium: ensureChromium,
 };
 await installers[process.argv[2] as keyof typeof installers]();
