@@ -2,6 +2,7 @@ import type { Measure } from "./harness/stage.ts";
 import { ceiling, drain } from "./measures/drain.ts";
 import { requestToReceipt, sustainedRate } from "./measures/end-to-end.ts";
 import { idle } from "./measures/idle.ts";
+import { inbound } from "./measures/inbound.ts";
 import { latency, type Neighbour } from "./measures/latency.ts";
 import { restPublish, startBareApi, startHookwellApi } from "./measures/rest-publish.ts";
 import { byHand, transactions, withEmit, withFire } from "./measures/transactions.ts";
@@ -103,6 +104,12 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       workload: standard,
       ours: { Hookwell: restPublish(startHookwellApi, standard) },
       references: { "bare handler": restPublish(startBareApi, standard) },
+    },
+    inbound: {
+      title: "Taking signed inbound webhooks on 64 connections",
+      workload: standard,
+      ours: { inbound: inbound(standard) },
+      references: { "REST publishing": restPublish(startHookwellApi, standard) },
     },
     transactions: {
       title: "Publishing in the transactions of 32 writers",

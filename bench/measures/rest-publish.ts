@@ -29,21 +29,30 @@ export function restPublish(startApi: StartApi, workload: Workload): Measure {
   return async (stage) => {
     const port = await freePort(0);
     const { pid, apiKey } = await startApi(stage, port);
-    const pool = new Pool(`http://127.0.0.1:${port}`, { connections });
-    stage.defer(() => pool.destroy());
     const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json" };
     const requests = Array.from({ length: workload.events }, (_, index) => {
       const { tenant, data } = eventAt(workload, index);
-      return { path: `/api/v1/tenants/${tenant}/events`, body: Buffer.from(`{"type":"${eventType}","data":${data}}`) };
+      const body = Buffer.from(`{"type":"${eventType}","data":${data}}`);
+      return { path: `/api/v1/tenants/${tenant}/events`, headers, body };
     });
-
-    const cpuUsed = meterCpu({ server: pid, PostgreSQL: stage.postgresPid });
-    const start = nowMs();
-    await concurrently(requests, connections, async (request) => {
-      const { statusCode, body } = await pool.request({ method: "POST", headers, ...request });
-      const reply = await body.text();
-      if (statusCode !== 202) throw new Error(`A publish got ${statusCode}: ${reply}`);
-    });
-    return { "requests/s": requests.length / secondsSince(start), ...cpuUsed() };
+    return postAll(stage, { pid, port }, requests);
   };
+}
+
+/** Fails unless every request makes an event. */
+export async function postAll(
+  stage: Stage,
+  { pid, port }: { pid: number; port: number },
+  requests: { path: string; headers: Record<string, string>; body: Buffer }[],
+) {
+  const pool = new Pool(`http://127.0.0.1:${port}`, { connections });
+  stage.defer(() => pool.destroy());
+  const cpuUsed = meterCpu({ server: pid, PostgreSQL: stage.postgresPid });
+  const start = nowMs();
+  await concurrently(requests, connections, async (request) => {
+    const { statusCode, body } = await pool.request({ method: "POST", ...request });
+    const reply = await body.text();
+    if (statusCode !== 202) throw new Error(`A publish got ${statusCode}: ${reply}`);
+  });
+  return { "requests/s": requests.length / secondsSince(start), ...cpuUsed() };
 }

@@ -26,6 +26,7 @@ it("puts each input field in the path, a header, the query or the body", () => {
   expect(publish.parameters).toMatchObject([
     { name: "tenantId", in: "path" },
     { name: "Idempotency-Key", in: "header" },
+    { name: "traceparent", in: "header" },
   ]);
   expect(publish.requestBody.content["application/json"].schema.required).toEqual(["type", "data"]);
   expect(document.paths["/endpoints"].get.parameters).toContainEqual(

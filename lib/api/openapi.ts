@@ -38,7 +38,7 @@ export function openApiDocument(routes: Route[]): object {
     paths[route.path] = {
       ...paths[route.path],
       [route.method]: {
-        operationId: isUnscopedTwin(route, routes) ? `${name}.unscoped` : name,
+        operationId: operationIdOf(route, routes),
         summary,
         description: `Needs \`${permission}\`${instanceOnly ? " on the whole instance" : ""}.`,
         tags: name.split(".", 1),
@@ -63,10 +63,13 @@ export function openApiDocument(routes: Route[]): object {
   };
 }
 
-/** An operation that is offered both under a tenant's path and outside it needs two ids. */
-function isUnscopedTwin(route: Route, routes: Route[]): boolean {
-  const hasTwin = routes.some((other) => other !== route && other.operation === route.operation);
-  return hasTwin && !pathFields(route).includes("tenantId");
+/** An operation that is offered on two routes needs two ids. */
+function operationIdOf(route: Route, routes: Route[]): string {
+  const { name } = route.operation;
+  const twins = routes.filter(({ operation }) => operation === route.operation);
+  const plain = twins.find((twin) => pathFields(twin).includes("tenantId"));
+  if (plain) return route === plain ? name : `${name}.unscoped`;
+  return route === twins[0] ? name : `${name}.${route.method}`;
 }
 
 function describeInbound(receipt: JsonSchema, problem: object) {

@@ -35,7 +35,7 @@ export async function storeMessages<Message extends IncomingMessage>(
     try {
       const cloudEvent = read(message);
       if (await isOwnEvent(sql, cloudEvent)) tally.count(source.id, "skipped");
-      else events.push(toEvent("broker", source, cloudEvent));
+      else events.push(toEvent(source.name, source, cloudEvent));
     } catch (error) {
       if (!isProblem(error)) throw error;
       rejected.add(message);

@@ -56,5 +56,6 @@ export async function cleanUpAfterIngesting(sql: Sql): Promise<void> {
     where hour < webhooks.now() - make_interval(hours => ${hoursKept + 1}::int) or ${isOrphan()}`;
   await sql`delete from webhooks.broker_outbox where ${isOrphan()}`;
   await sql`delete from webhooks.broker_link where ${isOrphan()}`;
-  await sql`update webhooks.source set encrypted_secrets = null where encrypted_secrets is not null and not (${isLive(sql)})`;
+  await sql`
+    update webhooks.source set encrypted_secrets = null where encrypted_secrets is not null and not (${isLive(sql)})`;
 }

@@ -21,14 +21,14 @@ export interface Destination {
 }
 
 export function toEvent(
-  family: "inbound" | "broker",
+  typePrefix: string,
   source: Destination,
   { type, data, identity, orderingKey }: Arrival,
 ): NewEvent & { sourceId: string } {
   return {
     tenantId: source.tenantId,
     sourceId: source.id,
-    type: eventTypeUnder(`${family}.${source.name}`, type),
+    type: eventTypeUnder(typePrefix, type),
     data: new RawJson(data),
     // A digest fits the column whatever the sender's id is like, and two sources never share one.
     idempotencyKey: identity && digest([source.id, ...identity]),

@@ -79,7 +79,7 @@ export function createReceiver(runtime: Runtime): (sourceId: string, request: In
 
   async function publish(source: OpenSource, request: Received, arrival: Arrival): Promise<Reply> {
     const data = withHeaders(source.keepHeaders, request, arrival.data);
-    const outcome = await publishFromSource(db.sql, toEvent("inbound", source, { ...arrival, data }));
+    const outcome = await publishFromSource(db.sql, toEvent(`inbound.${source.name}`, source, { ...arrival, data }));
     const body = receiptFor(outcome);
     tally.count(source.id, body.duplicate ? "duplicate" : "accepted");
     return { status: body.duplicate ? 200 : 202, body };

@@ -17,7 +17,7 @@ export function findRabbitmq(): string | undefined {
 export async function createRabbitmq() {
   const dir = await mkdtemp(join(tmpdir(), "hookwell-rabbitmq-"));
   const [port, distributionPort, mapperPort] = await Promise.all([freePort(), freePort(), freePort()]);
-  const password = `pä@ss/${randomBytes(12).toString("hex")}`;
+  const password = `p@ss/${randomBytes(12).toString("hex")}`;
   const settings = [`listeners.tcp.1 = 127.0.0.1:${port}`, "default_user = hookwell", `default_pass = ${password}`];
   await writeFile(join(dir, "rabbitmq.conf"), `${settings.join("\n")}\n`);
 

@@ -70,8 +70,8 @@ it("consumes both modes, drops repeats, passes over what is malformed, and follo
 
   await reaches({ counts: { accepted: 2, duplicate: 1, rejected: 1 } });
   expect(await events()).toEqual([
-    { type: "broker.bus.order.created", data: '{"id": 9007199254740993}', orderingKey: null },
-    { type: "broker.bus.paid", data: "1.10", orderingKey: "o1" },
+    { type: "bus.order.created", data: '{"id": 9007199254740993}', orderingKey: null },
+    { type: "bus.paid", data: "1.10", orderingKey: "o1" },
   ]);
   const { rejections } = await call(getSourceActivity, { sourceId });
   expect(rejections).toMatchObject([{ reason: "malformed", details: { routingKey: "order.odd" } }]);
@@ -83,7 +83,7 @@ it("consumes both modes, drops repeats, passes over what is malformed, and follo
   });
   send(channel, exchange, 5);
   send(channel, exchange, 6, { topic: "invoice.sent" });
-  await eventually(async () => expect((await events()).at(-1).type).toBe("broker.bus.invoice.sent"));
+  await eventually(async () => expect((await events()).at(-1).type).toBe("bus.invoice.sent"));
   expect(await events()).toHaveLength(4);
 });
 
