@@ -195,6 +195,18 @@ CREATE TABLE "webhooks"."metric" (
 	"value" double precision NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "webhooks"."portal_session" (
+	"id" uuid PRIMARY KEY DEFAULT webhooks.new_id(webhooks.clock()) NOT NULL,
+	"tenant_id" text COLLATE "C" NOT NULL,
+	"role" text NOT NULL,
+	"token_hash" text COLLATE "C" NOT NULL,
+	"session_seconds" integer NOT NULL,
+	"created_at" timestamptz DEFAULT webhooks.now() NOT NULL,
+	"opened_at" timestamptz,
+	"expires_at" timestamptz NOT NULL,
+	CONSTRAINT "portal_session_token" UNIQUE("token_hash")
+);
+--> statement-breakpoint
 CREATE TABLE "webhooks"."pull_message" (
 	"delivery_id" uuid NOT NULL,
 	"number" integer NOT NULL,
@@ -349,6 +361,7 @@ ALTER TABLE "webhooks"."unshaped_delivery" ADD CONSTRAINT "unshaped_delivery_id_
 ALTER TABLE "webhooks"."endpoint" ADD CONSTRAINT "endpoint_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."endpoint_secret" ADD CONSTRAINT "endpoint_secret_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."subscription" ADD CONSTRAINT "subscription_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "webhooks"."portal_session" ADD CONSTRAINT "portal_session_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."api_key" ADD CONSTRAINT "api_key_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."console_user" ADD CONSTRAINT "console_user_tenant_id_tenant_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "webhooks"."tenant"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks"."lane" ADD CONSTRAINT "lane_endpoint_id_endpoint_id_fk" FOREIGN KEY ("endpoint_id") REFERENCES "webhooks"."endpoint"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -368,6 +381,7 @@ CREATE INDEX "delivery_attempt_by_tenant" ON "webhooks"."delivery_attempt" USING
 CREATE INDEX "event_by_tenant" ON "webhooks"."event" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "event_idempotency_key" ON "webhooks"."event" USING btree ("idempotency_key","tenant_id") WHERE idempotency_key is not null;--> statement-breakpoint
 CREATE INDEX "event_by_ordering_key" ON "webhooks"."event" USING btree ("ordering_key","tenant_id","id") WHERE ordering_key is not null;--> statement-breakpoint
+CREATE INDEX "portal_session_by_tenant" ON "webhooks"."portal_session" USING btree ("tenant_id");--> statement-breakpoint
 CREATE INDEX "pull_message_by_endpoint" ON "webhooks"."pull_message" USING btree ("endpoint_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "source_name" ON "webhooks"."source" USING btree ("name") WHERE deleted_at is null;--> statement-breakpoint
 CREATE INDEX "rollup_by_age" ON "webhooks"."rollup" USING btree ("resolution","starts_at");--> statement-breakpoint

@@ -24,6 +24,7 @@ export { sendTestEvent } from "../events/send-test.ts";
 export { getSourceActivity } from "../inbound/activity.ts";
 export { rotateSourceSecret } from "../inbound/rotate.ts";
 export { getSending, pauseSending, resumeSending } from "../instance/sending.ts";
+export { createPortalLink, endPortalSessions } from "../portal/links.ts";
 export { acknowledgeDeliveries } from "../pull/acknowledge.ts";
 export { pullDeliveries } from "../pull/pull.ts";
 export { search } from "../search/search.ts";
@@ -57,4 +58,5 @@ export type WithoutReply =
   | "deleteSubscription"
   | "deleteTenant"
   | "deleteUser"
+  | "endPortalSessions"
   | "revokeApiKey";

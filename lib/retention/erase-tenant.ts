@@ -47,6 +47,7 @@ function steps(db: Database, tenantId: string): (() => Promise<boolean>)[] {
     // Secrets, subscriptions, lanes and pending alerts go with their endpoint.
     rowsOf("endpoint"),
     rowsOf("api_key"),
+    rowsOf("portal_session"),
     rowsOf("console_user"),
     () => deleteSome(sql, "audit_entry", sql`${owned()} and action <> 'tenant.delete'`),
   ];

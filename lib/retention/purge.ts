@@ -48,6 +48,7 @@ async function* purge({ db, settings }: Runtime): Pass {
     yield* purgeRows(sql, "bulk_operation", () => sql`finished_at < ${new Date(finished)}`);
   }
   yield* purgeRows(sql, "rollup", () => sql`resolution = 'minute' and starts_at < ${daysAgo(minuteRollupDays)}`);
+  yield* purgeRows(sql, "portal_session", () => sql`expires_at < ${now}`);
   if (audit) yield* purgeRows(sql, "audit_entry", () => sql`id < ${firstIdAt("aud", new Date(audit))}::uuid`);
 }
 

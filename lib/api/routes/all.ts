@@ -7,6 +7,7 @@ import { eventTypeRoutes } from "./event-types.ts";
 import { eventRoutes } from "./events.ts";
 import { ingestRoutes } from "./ingest.ts";
 import { instanceRoutes } from "./instance.ts";
+import { portalRoutes } from "./portal.ts";
 import { sourceRoutes } from "./sources.ts";
 import { subscriptionRoutes } from "./subscriptions.ts";
 import { tenantRoutes } from "./tenants.ts";
@@ -21,6 +22,7 @@ export const allRoutes: Route[] = [
   ...ingestRoutes,
   ...tenantRoutes,
   ...apiKeyRoutes,
+  ...portalRoutes,
   ...instanceRoutes,
   ...consoleRoutes,
 ];
