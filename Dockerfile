@@ -3,7 +3,10 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -rf .next/cache
+RUN npm run build && rm -rf .next/cache
+# The RabbitMQ client is optional in the package, but nobody can add it to an image.
+RUN npm pkg set dependencies.amqplib=^2 && npm pkg delete devDependencies.amqplib peerDependencies \
+  && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-bookworm-slim AS runtime
 WORKDIR /app

@@ -32,27 +32,28 @@ function giveUp(name: string, command: string): never {
   process.exit(1);
 }
 
+function commandToInstall({ brew, apt }: { brew: string; apt: string }): string {
+  return process.platform === "darwin" ? `brew install ${brew}` : `sudo apt-get install ${apt}`;
+}
+
 function ensurePostgres(): void {
   if (findBinaries()) return;
   if (installFromDebian("postgresql") && findBinaries()) return;
   if (installFromCondaForge("postgresql") && findBinaries()) return;
-  giveUp(
-    "PostgreSQL",
-    process.platform === "darwin" ? "brew install postgresql@17" : "sudo apt-get install postgresql",
-  );
+  giveUp("PostgreSQL", commandToInstall({ brew: "postgresql@17", apt: "postgresql" }));
 }
 
 /** Debian keeps it in /usr/sbin, which is not on an ordinary user's PATH. */
 function ensurePgBouncer(): void {
   const isInstalled = () => isOnPath("pgbouncer") || isOnPath("/usr/sbin/pgbouncer");
   if (isInstalled() || (installFromDebian("pgbouncer") && isInstalled())) return;
-  giveUp("PgBouncer", process.platform === "darwin" ? "brew install pgbouncer" : "sudo apt-get install pgbouncer");
+  giveUp("PgBouncer", commandToInstall({ brew: "pgbouncer", apt: "pgbouncer" }));
 }
 
 function ensurePromtool(): void {
   // Before Debian 13 it comes only with the server.
   if (isOnPath("promtool") || installFromDebian("promtool") || installFromDebian("prometheus")) return;
-  giveUp("promtool", process.platform === "darwin" ? "brew install prometheus" : "sudo apt-get install prometheus");
+  giveUp("promtool", commandToInstall({ brew: "prometheus", apt: "prometheus" }));
 }
 
 /** What runs the Python and Java code that docs/receivers.md gives to receivers. */
@@ -69,7 +70,7 @@ function ensureReceiverLanguages(): void {
 
 function ensureRabbitmq(): void {
   if (findRabbitmq() || installFromDebian("rabbitmq-server")) return;
-  giveUp("RabbitMQ", process.platform === "darwin" ? "brew install rabbitmq" : "sudo apt-get install rabbitmq-server");
+  giveUp("RabbitMQ", commandToInstall({ brew: "rabbitmq", apt: "rabbitmq-server" }));
 }
 
 async function ensureChromium(): Promise<void> {
