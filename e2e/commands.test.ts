@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createApi } from "../lib/api/app.ts";
 import { deleteEndpoint } from "../lib/endpoints/delete.ts";
 import { listEndpoints } from "../lib/endpoints/read.ts";
+import { saveEventType } from "../lib/event-types/save.ts";
 import { startHookwell } from "../lib/testing/instance.ts";
 import { startReceiver } from "../lib/testing/receiver.ts";
 import { emit } from "../lib/testing/traffic.ts";
@@ -54,6 +55,16 @@ test("send publishes an argument, standard input and a long file, unchanged and 
     stderr: expect.stringMatching(/^Line 2501: Not valid JSON/),
   });
   expect(await published()).toEqual(['{"id":9007199254740993}', '{\n  "total": 1.10\n}', ...lines]);
+});
+
+test("send takes the catalogue's example only when asked, never for an empty pipe", async () => {
+  const { run, call, published } = await remoteInstall();
+  await call(saveEventType, { name: "order.created", example: { id: 42 } });
+  const emptyPipe = run(["send", "order.created"]);
+  emptyPipe.child.stdin.end();
+  expect(await emptyPipe.finished).toMatchObject({ code: 1, stderr: expect.stringContaining("input is empty") });
+  expect((await run(["send", "order.created", "--example"]).finished).code).toBe(0);
+  expect(await published()).toEqual(['{"id":42}']);
 });
 
 test("listen forwards signed events, outlives an outage and its endpoint, and cleans up", async () => {

@@ -23,6 +23,9 @@ const reconnectMs = 1000;
 /** Outlasts the forwarding of one pull, and is how long a listener that was killed leaves its endpoint behind. */
 const deleteAfterIdleSeconds = 600;
 
+/** A pull whose connection broke may still take a delivery, which should come back without a long wait. */
+const promptRedelivery = { timeoutSeconds: 3, retrySchedule: [0, 0, 1, 5, 30, 300] };
+
 export function run(options: ListenOptions): Promise<void> {
   const target = options.forwardTo === undefined ? undefined : parseTarget(options.forwardTo.trim());
   const eventTypes = options.events.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
@@ -35,6 +38,7 @@ export function run(options: ListenOptions): Promise<void> {
         kind: "pull",
         eventTypes,
         deleteAfterIdleSeconds,
+        ...promptRedelivery,
         secret: options.secret,
         returnSecret: true,
       });

@@ -44,7 +44,11 @@ export const pullDeliveries = operation({
         await grantCredit(db, id, 0);
         return { data: messages };
       }
-      if (!(await hasCredit(db.sql, id))) await grantCredit(db, id, limit);
+      if (!(await hasCredit(db.sql, id))) {
+        // Ends the wait if the endpoint was deleted meanwhile.
+        await findEndpointRow(db, ref);
+        await grantCredit(db, id, limit);
+      }
       await sleep(pause);
     }
   },
