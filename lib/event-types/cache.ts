@@ -10,6 +10,7 @@ const maxAgeMs = 1000;
 export class CatalogueCache {
   #catalogue: Catalogue | undefined;
   #checkedAt = 0;
+  #refreshing: Promise<Catalogue> | undefined;
 
   /** Asks the database whether the copy is current. */
   async current(read: Read): Promise<Catalogue> {
@@ -20,11 +21,21 @@ export class CatalogueCache {
     return this.#catalogue;
   }
 
-  /** One caller a second asks the database, and the others do not wait for it. */
+  /** Asks about once a second. */
   async recent(read: Read): Promise<Catalogue> {
-    if (this.#catalogue && performance.now() - this.#checkedAt < maxAgeMs) return this.#catalogue;
-    this.#checkedAt = performance.now();
-    return this.current(read);
+    const startedAt = performance.now();
+    if (this.#catalogue && startedAt - this.#checkedAt < maxAgeMs) return this.#catalogue;
+    const catalogue = await this.current(read);
+    this.#checkedAt = startedAt;
+    return catalogue;
+  }
+
+  /** `recent`, with one question for a whole burst. Not for a caller's transaction, whose failure others would share. */
+  recentOnPool(sql: Sql): Promise<Catalogue> {
+    this.#refreshing ??= this.recent(readerOn(sql)).finally(() => {
+      this.#refreshing = undefined;
+    });
+    return this.#refreshing;
   }
 
   expire(): void {

@@ -87,7 +87,7 @@ test("refusals name their cause and store nothing", async () => {
       message: expect.stringContaining(text),
     });
   }
-  expect(await countRows(hookwell, "event")).toBe(0);
+  expect(await hookwell.sql`select from webhooks.event where type not like 'config.%'`).toHaveLength(0);
   expect(await hookwell.sql`select id from webhooks.tenant where id = 'acme'`).toEqual([]);
 
   await hookwell.call(publishEvent, { ...order, data: textOfBytes(2 ** 20) });

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import type { Sql } from "../db/database.ts";
 import { admit } from "../event-types/admit.ts";
-import { cacheOf, readerOn } from "../event-types/cache.ts";
+import { cacheOf } from "../event-types/cache.ts";
 import { tenantIdSchema } from "../input.ts";
 import { type Context, operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
@@ -47,7 +47,7 @@ const traceparent = z
   .describe("The publisher's W3C trace context, which each attempt continues.");
 
 async function doorOf({ db, settings, principal }: Context) {
-  const catalogue = await cacheOf(settings).recent(readerOn(db.sql));
+  const catalogue = await cacheOf(settings).recentOnPool(db.sql);
   const door = { isStrict: settings.strictEventTypes, isTenant: principal.tenantId !== null };
   /** Returns the size of the data in bytes. */
   return (event: Pick<NewEvent, "type" | "data">, pathPrefix = "") => {

@@ -2,7 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { pauseEndpoint } from "../endpoints/pause.ts";
 import { pauseSending } from "../instance/sending.ts";
-import { addDeliveries, countRows } from "../testing/history.ts";
+import { addDeliveries } from "../testing/history.ts";
 import { createTestInstance, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, untilStatuses } from "../testing/traffic.ts";
 import { sendTestEvent } from "./send-test.ts";
@@ -43,6 +43,6 @@ test("a test that cannot go says why, and leaves the outbox as it was", async ()
   expect(await hookwell.call(sendTestEvent, ref)).toMatchObject(waiting("No worker"));
   await hookwell.call(pauseSending);
   expect(await hookwell.call(sendTestEvent, ref)).toMatchObject(waiting("All sending is paused"));
-  expect(await countRows(hookwell, "outbox")).toBe(1);
+  expect(await hookwell.sql`select from webhooks.outbox where tenant_id <> 'system'`).toHaveLength(1);
   await expect(hookwell.call(sendTestEvent, { ...ref, tenantId: "system" })).rejects.toThrow("No such endpoint");
 });

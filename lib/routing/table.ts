@@ -13,6 +13,8 @@ export interface Route extends Rules {
   /** An instance admin chose its types, so those that it names may be internal. */
   opensInternal?: boolean;
   isCustomerOwned?: boolean;
+  /** Its endpoint has stopped collecting, so it makes no delivery. Its shaping still bounds a customer's routes. */
+  isDormant?: boolean;
 }
 
 /** A tenant's subscriptions, compiled and indexed by pattern, so that those of other types cost nothing. */
@@ -44,7 +46,9 @@ export class RoutingTable {
       .sort((a, b) => a.rank - b.rank);
     // Otherwise a customer could get round an admin's shaping with a second subscription or endpoint.
     const bounds = routes.flatMap(({ shape, isCustomerOwned }) => (shape && !isCustomerOwned ? [shape] : []));
-    return routes.map((route) => (route.isCustomerOwned && bounds.length > 0 ? { ...route, bounds } : route));
+    return routes
+      .filter((route) => !route.isDormant)
+      .map((route) => (route.isCustomerOwned && bounds.length > 0 ? { ...route, bounds } : route));
   }
 
   /** About the most deliveries that one event can make. */
@@ -80,8 +84,9 @@ export async function loadRoutingTables(sql: Sql, tenantIds: string[]): Promise<
     const table = tables.get(row.tenantId);
     const { id, number, ordering, bodyFormat, opensInternal, isCustomerOwned } = row;
     const destination = table?.addEndpoint({ id, number, ordering, bodyFormat });
-    if (!destination || !row.eventTypes || !row.collecting) continue;
-    table?.addSubscription(row.eventTypes, { rank, destination, opensInternal, isCustomerOwned, ...compileRules(row) });
+    if (!destination || !row.eventTypes) continue;
+    const marks = { opensInternal, isCustomerOwned, isDormant: !row.collecting };
+    table?.addSubscription(row.eventTypes, { rank, destination, ...marks, ...compileRules(row) });
   }
   return tables;
 }

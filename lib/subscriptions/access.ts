@@ -1,7 +1,9 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { demandInstanceAdmin } from "../access/demand.ts";
 import { isInstanceAdmin } from "../access/principal.ts";
 import { publicSubscription } from "../db/schema/catalogue.ts";
+import { subscription } from "../db/schema/endpoints.ts";
+import type { EndpointRef } from "../endpoints/lock.ts";
 import { loadCatalogue } from "../event-types/cache.ts";
 import type { Context } from "../operation.ts";
 import { Problem } from "../problem.ts";
@@ -34,9 +36,24 @@ export async function checkChange(
 }
 
 /** Deleting or switching off such a subscription would loosen it too, since it bounds the customer's own. */
-export function checkPortalMayChange({ principal }: Context, subscription: Subscription): void {
-  if (principal.isPortal && !subscription.isCustomerOwned && restricts(subscription)) {
+export function checkPortalMayChange({ principal }: Context, before: Subscription): void {
+  if (principal.isPortal && !before.isCustomerOwned && restricts(before)) {
     throw new Problem("forbidden", "An administrator set what this subscription sends, so it cannot be changed here.");
+  }
+}
+
+/** An endpoint's subscriptions go with it, and with them the bounds that an admin set. */
+export async function checkPortalMayDelete({ db, principal }: Context, ref: EndpointRef): Promise<void> {
+  if (!principal.isPortal) return;
+  const rows = await db
+    .select()
+    .from(subscription)
+    .where(and(eq(subscription.tenantId, ref.tenantId), eq(subscription.endpointId, ref.endpointId)));
+  if (rows.some((row) => !row.isCustomerOwned && restricts(row))) {
+    throw new Problem(
+      "forbidden",
+      "An administrator set what this endpoint gets, so it can be paused but not deleted.",
+    );
   }
 }
 
