@@ -4,7 +4,7 @@ import { portalOperations } from "./access/portal.ts";
 import { can, type Permission, type Principal } from "./access/principal.ts";
 import { announceChange } from "./audit/announce.ts";
 import { type Database, transaction } from "./db/database.ts";
-import { driverError, isUnavailable } from "./db/errors.ts";
+import { databaseUnavailable, driverError, isUnavailable } from "./db/errors.ts";
 import { auditEntry, tenant } from "./db/schema/tenancy.ts";
 import { parseInput } from "./input.ts";
 import { notFound, Problem } from "./problem.ts";
@@ -110,6 +110,6 @@ function createContext(runtime: Runtime, principal: Principal, action: string, d
 }
 
 export function rethrowSafely(error: unknown): never {
-  if (isUnavailable(error)) throw new Problem("database_unavailable", "The database did not answer. Try again.");
+  if (isUnavailable(error)) throw databaseUnavailable();
   throw driverError(error);
 }

@@ -13,7 +13,9 @@ export interface Runtime {
 }
 
 export function createRuntime(settings: Settings): Runtime {
-  const db = connect(settings.databaseUrl);
+  // Only the first limit ends the wait on a connection that has gone silent. The second is shorter, so that by then the
+  // idle connections, which are likely to be as dead, have been closed too.
+  const db = connect(settings.databaseUrl, { query_timeout: 30, idle_timeout: 20 });
   return {
     db,
     keyring: createKeyring(settings.secretKeys),

@@ -27,6 +27,8 @@ export function connectEngine({ directDatabaseUrl, leaseSeconds }: Settings): Da
     max_pipeline: 100,
     // Ends the wait on a connection that has gone silent.
     query_timeout: Math.max(leaseSeconds, 15),
+    // Shorter, so that the idle connections, which are likely to be as dead, are not each tried in turn.
+    idle_timeout: 12,
     connection: { application_name: "hookwell worker" },
   });
 }

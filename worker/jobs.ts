@@ -5,6 +5,7 @@ import type { Sql } from "../lib/db/database.ts";
 import { jobsSchema } from "../lib/db/schema-version.ts";
 import type { Log } from "../lib/log.ts";
 import type { Duty } from "./duty.ts";
+import { createJobPool } from "./job-pool.ts";
 
 /** Long enough for an idle process to take the job; if none does, another is added. */
 const addAgainAfterMs = 250;
@@ -75,12 +76,12 @@ export class Jobs {
     this.#stopping.signal.addEventListener("abort", end, { signal: ending.signal });
 
     const tasks = [...duties, ...cronJobs];
+    const pgPool = createJobPool(databaseUrl, tasks.length, log);
     try {
       const runner = await run({
-        connectionString: databaseUrl,
+        pgPool,
         schema: jobsSchema,
         concurrency: tasks.length,
-        maxPoolSize: tasks.length,
         noHandleSignals: true,
         events,
         logger: new Logger(() => (level, message) => log[level === "error" ? "warn" : "debug"](message)),
@@ -101,6 +102,7 @@ export class Jobs {
       await runner.promise;
     } finally {
       end();
+      void pgPool.end();
     }
   }
 }

@@ -4,6 +4,7 @@ import { runBulkBatch } from "../lib/bulk/run.ts";
 import { createSender, type Sender } from "../lib/egress/sender.ts";
 import type { Runtime } from "../lib/runtime.ts";
 import { foldTallies } from "../lib/stats/fold.ts";
+import { endAbandonedTransactions } from "./abandoned.ts";
 import { superviseBrokers } from "./brokers/supervise.ts";
 import { cronJobs } from "./cron.ts";
 import { connectEngine } from "./database.ts";
@@ -20,6 +21,7 @@ import { type DueWork, watch } from "./watcher.ts";
 const defaultShutdownGraceMs = 20_000;
 
 const stalledAfterMs = 60_000;
+const sweepEveryMs = 2000;
 
 export interface Worker {
   /** Lets requests under way end, records them, and hands the lanes back. */
@@ -69,12 +71,18 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
     cronJobs: cronJobs(runtime),
   });
 
+  let sweptAt = performance.now();
   async function onDue(work: DueWork): Promise<void> {
     if (work.events) jobs.request(route);
     if (work.lanes || dispatcher.needsTick) jobs.request(deliver);
     if (work.bulkOperations) jobs.request(bulk);
     if (work.tallies) jobs.request(fold);
     if (work.alerts) jobs.request(alert);
+    if (performance.now() - sweptAt > sweepEveryMs) {
+      sweptAt = performance.now();
+      const count = await endAbandonedTransactions(sql, settings.leaseSeconds);
+      if (count > 0) log.warn({ count }, "Ended transactions that a frozen or unreachable process had left open");
+    }
     await lease.keep(sql);
     if (work.lapsedWorkers) await reapLapsedWorkers(sql, lease.id);
   }

@@ -2,6 +2,7 @@ import { type Handler, Hono } from "hono";
 import { cors } from "hono/cors";
 import { createAuthenticator } from "../api-keys/authenticate.ts";
 import { appliedMigrations, requiredMigrations } from "../db/schema-version.ts";
+import { createOutageGuard } from "../instance/outage.ts";
 import { metricsResponse } from "../metrics/exposition.ts";
 import { getMetrics } from "../metrics/read.ts";
 import { rethrowSafely } from "../operation.ts";
@@ -15,7 +16,7 @@ import { jsonResponse, problemResponse } from "./respond.ts";
 import { basePath, pathFields, type Route, route } from "./route.ts";
 import { allRoutes } from "./routes/all.ts";
 
-/** The REST API. A route is one handler with no middleware, since publishing pays for each layer on every event. */
+/** The REST API. A route is one handler behind little middleware, since publishing pays for each layer on every event. */
 export function createApi(runtime: Runtime, routes: Route[] = allRoutes) {
   const app = new Hono({ strict: false }).basePath(basePath);
   const { corsOrigins } = runtime.settings;
@@ -24,6 +25,9 @@ export function createApi(runtime: Runtime, routes: Route[] = allRoutes) {
       cors({ origin: corsOrigins.includes("*") ? "*" : corsOrigins, exposeHeaders: ["Retry-After"], maxAge: 600 }),
     );
   }
+
+  const unlessDatabaseIsAway = createOutageGuard(runtime.db.sql);
+  app.use((_, next) => unlessDatabaseIsAway(next()));
 
   let document: object | undefined;
   app.get("/health", () => jsonResponse({ status: "ok" }));

@@ -32,6 +32,8 @@ export function connect(url: string, options: postgres.Options<Record<string, po
     max_pipeline: 1,
     connect_timeout: 4,
     queue_timeout: 4,
+    // Silence after a cancel request means that the connection is dead.
+    cancel_timeout: 1,
     idle_timeout: 60,
     backoff: (attempt) => Math.min(0.05 * 2 ** attempt, 1),
     fetch_types: false,

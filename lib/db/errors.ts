@@ -1,3 +1,5 @@
+import { Problem } from "../problem.ts";
+
 /** Drizzle wraps the driver's error in one whose message lists the query's parameters, which must never be shown. */
 export function driverError(error: unknown): unknown {
   return error instanceof Error && "params" in error && error.cause ? error.cause : error;
@@ -22,4 +24,8 @@ const unavailable =
 /** Whether the same statement may well succeed later. */
 export function isUnavailable(error: unknown): boolean {
   return unavailable.test(errorCode(error) ?? "");
+}
+
+export function databaseUnavailable(): Problem {
+  return new Problem("database_unavailable", "The database did not answer. Try again.");
 }

@@ -1,18 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Sql } from "../db/database.ts";
 import { errorCode } from "../db/errors.ts";
+import { waitPatiently } from "../db/patience.ts";
 import { Problem } from "../problem.ts";
 import type { NewEvent, Outcome } from "./new-event.ts";
+
+/** Far longer than the largest statement takes. Past it, the connection is likely dead, and holds up every publish. */
+const publishLimitMs = 10_000;
 
 /** One statement, with an outcome for each event in the order given. It waits only briefly for a lock. */
 export async function insertEvents(sql: Sql, events: readonly NewEvent[]): Promise<Outcome[]> {
   const column = (read: (event: NewEvent) => string | null | undefined) => events.map((event) => read(event) ?? null);
-  return await sql<Outcome[]>`
+  const statement = sql<Outcome[]>`
     select id, outcome from webhooks.publish_each(
       ${column((event) => event.tenantId)}::text[], ${column((event) => event.type)}::text[],
       ${column((event) => event.data.text)}::text[], ${column((event) => event.idempotencyKey)}::text[],
       ${column((event) => event.orderingKey)}::text[], ${column((event) => event.endpointId)}::uuid[],
       ${column((event) => event.sourceId)}::uuid[], ${column((event) => event.traceparent)}::text[])`;
+  // If cancelling fails, the statement does too.
+  return await statement.finally(waitPatiently(publishLimitMs, () => statement.cancel().catch(() => {})));
 }
 
 /** A lock timeout and a deadlock. Both leave nothing behind. */

@@ -1,4 +1,5 @@
 import { onlyRow, type Sql } from "../db/database.ts";
+import { databaseUnavailable, isUnavailable } from "../db/errors.ts";
 import { Problem } from "../problem.ts";
 import { insertEvents, retryWhileBlocked } from "./insert.ts";
 import { mebibyte, type NewEvent, type Outcome } from "./new-event.ts";
@@ -6,6 +7,7 @@ import { mebibyte, type NewEvent, type Outcome } from "./new-event.ts";
 interface Request {
   event: NewEvent;
   bytes: number;
+  arrivedAt: number;
   resolve(outcome: Outcome | Promise<Outcome>): void;
   reject(error: unknown): void;
 }
@@ -14,6 +16,9 @@ interface Request {
 const maxWriters = 2;
 const perStatement = { events: 500, bytes: 4 * mebibyte };
 const maxUnanswered = { events: 10_000, bytes: 128 * mebibyte };
+
+/** About when the API answers 503 if the database is away. */
+const overdueAfterMs = 4000;
 
 /** Publishes that arrive while a statement is under way share the next one. A lone publish goes at once. */
 export class PublishMerger {
@@ -27,20 +32,27 @@ export class PublishMerger {
   }
 
   /** Resolves after the commit. */
-  async publish(event: NewEvent, bytes: number): Promise<Outcome> {
-    const unanswered = this.#unanswered;
-    if (unanswered.events >= maxUnanswered.events || unanswered.bytes + bytes > maxUnanswered.bytes) {
-      throw new Problem("rate_limited", "Too many events are waiting for the database. Try again shortly.");
-    }
-    unanswered.events += 1;
-    unanswered.bytes += bytes;
-    try {
-      return await new Promise<Outcome>((resolve, reject) => {
-        this.#waiting.push({ event, bytes, resolve, reject });
+  publish(event: NewEvent, bytes: number): Promise<Outcome> {
+    const write = () =>
+      new Promise<Outcome>((resolve, reject) => {
+        this.#waiting.push({ event, bytes, arrivedAt: performance.now(), resolve, reject });
         if (this.#writers < maxWriters) void this.#drain();
       });
+    return this.admit({ events: 1, bytes }, write);
+  }
+
+  /** Runs `write` unless too much is unanswered already, which bounds the memory that a slow database can cost. */
+  async admit<Result>({ events, bytes }: typeof maxUnanswered, write: () => Promise<Result>): Promise<Result> {
+    const unanswered = this.#unanswered;
+    if (unanswered.events + events > maxUnanswered.events || unanswered.bytes + bytes > maxUnanswered.bytes) {
+      throw new Problem("rate_limited", "Too many events are waiting for the database. Try again shortly.");
+    }
+    unanswered.events += events;
+    unanswered.bytes += bytes;
+    try {
+      return await write();
     } finally {
-      unanswered.events -= 1;
+      unanswered.events -= events;
       unanswered.bytes -= bytes;
     }
   }
@@ -49,6 +61,13 @@ export class PublishMerger {
     this.#writers += 1;
     while (this.#waiting.length > 0) await this.#write(this.#takeGroup());
     this.#writers -= 1;
+  }
+
+  /** In an outage, their callers have been told to try again, so storing them later would only make duplicates. */
+  #refuseOverdue(): void {
+    const firstInTime = this.#waiting.findIndex((request) => !isOverdue(request));
+    const overdue = this.#waiting.splice(0, firstInTime === -1 ? this.#waiting.length : firstInTime);
+    for (const { reject } of overdue) reject(databaseUnavailable());
   }
 
   #takeGroup(): Request[] {
@@ -66,10 +85,12 @@ export class PublishMerger {
       const events = group.map(({ event }) => event);
       for (const [index, outcome] of (await insertEvents(this.#sql, events)).entries()) group[index]?.resolve(outcome);
     } catch (error) {
-      for (const { event, resolve, reject } of group) {
+      if (isUnavailable(error)) this.#refuseOverdue();
+      for (const request of group) {
         // If the connection was lost, the statement may have committed. Only a key makes it safe to repeat then.
-        if (wasRolledBack(error) || event.idempotencyKey) resolve(this.#writeAlone(event));
-        else reject(error);
+        const maySafelyRepeat = wasRolledBack(error) || request.event.idempotencyKey;
+        if (maySafelyRepeat && !isOverdue(request)) request.resolve(this.#writeAlone(request.event));
+        else request.reject(error);
       }
     }
   }
@@ -77,6 +98,10 @@ export class PublishMerger {
   async #writeAlone(event: NewEvent): Promise<Outcome> {
     return onlyRow(await retryWhileBlocked(() => insertEvents(this.#sql, [event])));
   }
+}
+
+function isOverdue({ arrivedAt }: Request): boolean {
+  return performance.now() - arrivedAt >= overdueAfterMs;
 }
 
 /** Statements that take their keys in one order cannot deadlock. */

@@ -97,11 +97,11 @@ export const publishEvents = operation({
     if (bytes > maxBatchBytes) throw new Problem("too_large", "The batch is larger than the limit of 8 MiB.");
 
     const batch = events.map((event) => ({ ...event, ...shared }));
-    return retryWhileBlocked(() =>
+    const write = () =>
       context.atomically(async ({ db }) => {
         const outcomes = await insertEvents(db.sql, batch);
         return { data: outcomes.map((outcome, index) => toReceipt(outcome, `events.${index}.`)) };
-      }),
-    );
+      });
+    return mergerOf(context.db.sql).admit({ events: events.length, bytes }, () => retryWhileBlocked(write));
   },
 });
