@@ -44,7 +44,10 @@ export class Connection {
     const open = this.#db;
     this.#db = undefined;
     this.#runtime = undefined;
-    await open?.sql.end();
+    if (!open) return;
+    // The sockets do not hold the process open, so a script would otherwise exit in the middle of this wait.
+    const keepAlive = setInterval(() => {}, 1000);
+    await open.sql.end().finally(() => clearInterval(keepAlive));
   }
 
   #databaseUrl(): string {
