@@ -86,9 +86,11 @@ function emptyTables(sql) {
   return sql.begin(async (tx) => {
     await tx`set local session_replication_role = replica`;
     const tables = await tx`
-      select tablename from pg_tables where schemaname = 'webhooks' and tablename not in ('migration', 'instance', 'tenant')`;
+      select tablename from pg_tables
+      where schemaname = 'webhooks' and tablename not in ('migration', 'instance', 'catalogue', 'tenant')`;
     for (const { tablename } of tables) await tx`delete from webhooks.${tx(tablename)}`;
     await tx`delete from webhooks.tenant where id not in ('default', 'system')`;
     await tx`update webhooks.instance set sending_paused_at = null`;
+    await tx`update webhooks.catalogue set stamp = default`;
   });
 }
