@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type NewEvent, type Outcome, type Receipt, toReceipt } from "../events/new-event.ts";
 import { RawJson } from "../json/raw.ts";
 
@@ -51,5 +51,5 @@ function eventTypeUnder(prefix: string, given = ""): string {
 }
 
 function digest(parts: string[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("base64url");
+  return hash("sha256", JSON.stringify(parts), "base64url");
 }

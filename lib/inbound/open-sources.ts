@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import { idPattern } from "../ids.ts";
 import { rethrowSafely } from "../operation.ts";
 import type { Runtime } from "../runtime.ts";
@@ -11,7 +10,6 @@ import { isLive } from "./tenant.ts";
 
 /** Well under the second within which an edit must hold. */
 const trustedForMs = 500;
-const maxCachedSources = 10_000;
 const sourceIdPattern = idPattern("src");
 
 export interface OpenSource extends Destination, InboundConfig {
@@ -26,26 +24,49 @@ interface Row extends Destination {
   isOverlapping: boolean | null;
 }
 
-/** Finds an inbound source with its keys ready. A busy one costs two look-ups a second. */
-export function createSourceFinder({ db: { sql }, keyring }: Runtime): (id: string) => Promise<OpenSource | undefined> {
-  async function read(id: string): Promise<{ source?: OpenSource }> {
-    const [row] = await sql<Row[]>`
-      select ${id}::text as id, name, tenant_id, active, config, encrypted_secrets,
-        (config ->> 'previousSecretExpiresAt')::timestamptz > webhooks.now() as is_overlapping
-      from webhooks.source where source.id = ${id}::uuid and kind = 'inbound' and ${isLive(sql)}`.catch(rethrowSafely);
-    if (!row) return {};
-    const { name, tenantId, active, config, isOverlapping } = row;
-    const { current, previous } = readSecrets<InboundSecrets>(keyring, row);
-    const verify = providers[config.scheme].createVerifier(previous && isOverlapping ? [current, previous] : [current]);
-    return { source: { id, name, tenantId, active, ...config, verify } };
-  }
+/** Finds an inbound source with its keys ready. All the busy sources share two look-ups a second. */
+export function createSourceFinder(runtime: Runtime): (id: string) => Promise<OpenSource | undefined> {
+  let lookups = new Map<string, Promise<Map<string, OpenSource>>>();
+  let staleAt = 0;
+  const asked = new Set<string>();
 
-  const cache = new LRUCache<string, { source?: OpenSource }>({
-    max: maxCachedSources,
-    ttl: trustedForMs,
-    fetchMethod: read,
-    // An eviction must not fail the request that is waiting for the entry.
-    ignoreFetchAbort: true,
-  });
-  return async (id) => (sourceIdPattern.test(id) ? (await cache.fetch(id))?.source : undefined);
+  return async (id) => {
+    if (!sourceIdPattern.test(id)) return undefined;
+    if (performance.now() >= staleAt) {
+      const ids = [...asked.add(id)];
+      const shared = readSources(runtime, ids);
+      lookups = new Map(ids.map((each) => [each, shared]));
+      staleAt = performance.now() + trustedForMs;
+      asked.clear();
+    }
+    asked.add(id);
+    const lookup = lookups.get(id) ?? readSources(runtime, [id]);
+    lookups.set(id, lookup);
+    return (await lookup).get(id);
+  };
+}
+
+async function readSources({ db: { sql }, keyring }: Runtime, ids: string[]): Promise<Map<string, OpenSource>> {
+  const rows = await sql<Row[]>`
+    select webhooks.public_id('src', id) as id, name, tenant_id, active, config, encrypted_secrets,
+      (config ->> 'previousSecretExpiresAt')::timestamptz > webhooks.now() as is_overlapping
+    from webhooks.source
+    where source.id = any (${ids}::uuid[]) and kind = 'inbound' and ${isLive(sql)}`.catch(rethrowSafely);
+
+  return new Map(rows.map((row) => [row.id, open(keyring, row)]));
+}
+
+function open(keyring: Runtime["keyring"], row: Row): OpenSource {
+  const { id, name, tenantId, active, config, isOverlapping } = row;
+  const createVerifier = () => {
+    const { current, previous } = readSecrets<InboundSecrets>(keyring, row);
+    return providers[config.scheme].createVerifier(previous && isOverlapping ? [current, previous] : [current]);
+  };
+  // Made on first use, so that a source whose secret cannot be read fails alone.
+  let verifier: Verifier | undefined;
+  const verify: Verifier = (request) => {
+    verifier ??= createVerifier();
+    return verifier(request);
+  };
+  return { id, name, tenantId, active, ...config, verify };
 }

@@ -1,4 +1,4 @@
-import { createHash, createSecretKey } from "node:crypto";
+import { createSecretKey, hash } from "node:crypto";
 import type { ExactValue } from "../json/exact.ts";
 import { createClaimReader, includesSafely } from "../signing/schemes.ts";
 import { prefixes, signingKeyOf } from "../signing/secret.ts";
@@ -153,5 +153,5 @@ function createTokenVerifier(secrets: string[]): Verifier {
 }
 
 function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("base64url");
+  return hash("sha256", content, "base64url");
 }
