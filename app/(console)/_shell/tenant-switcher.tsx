@@ -14,7 +14,7 @@ import { floatingBox } from "@/components/ui/menu.tsx";
 const box = "flex h-8 w-full items-center gap-2.5 rounded-md border px-[9px] text-left font-medium";
 
 /** The rest of a query, such as a cursor or an endpoint's id, means nothing in another tenant. */
-const portableFilters = ["range", "status", "since", "until"];
+const portableFilters = ["range", "status", "since", "until", "kind", "name"];
 
 export function TenantSwitcher() {
   const { tenantId: ownTenant } = useUser();
