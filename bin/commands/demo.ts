@@ -14,7 +14,7 @@ export async function run(): Promise<void> {
   await runEverything({
     beforeMigrating: (settings) => using(settings, ({ db }) => eraseLastDemo(db.sql)),
     whileRunning(settings, signal) {
-      console.log("Sending a day of webhooks on a moved clock. This takes about half a minute.");
+      console.log("Sending a day of webhooks on a moved clock...");
       const onLive = () => console.log(welcome(settings, dataDir));
       return using(settings, (runtime) => runDemo(runtime, { onLive, signal }));
     },

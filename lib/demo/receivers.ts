@@ -27,8 +27,8 @@ function createBehaviours(clock: MovedClock): Record<Behaviour, (headers: Incomi
       if (/0[01]$/.test(String(headers["webhook-id"]))) {
         return { ...accepted(), status: 422, error: "Unknown warehouse for this order" };
       }
-      const isBadAfternoon = hoursAgo() > 8 && hoursAgo() < 11;
-      if (Math.random() > (isBadAfternoon ? 0.3 : 0.05)) return accepted();
+      const isBadSpell = hoursAgo() > 8 && hoursAgo() < 11;
+      if (Math.random() > (isBadSpell ? 0.22 : 0.05)) return accepted();
       return { ...accepted(), status: 502, error: "The upstream service did not answer" };
     },
     "rate-limited"() {

@@ -9,8 +9,8 @@ import { demoPrincipal, sampleTenants } from "./tenants.ts";
 const minute = 60;
 const hour = 3600;
 
-/** Past the first retry of every schedule, with its jitter. */
-const firstRetrySeconds = 7;
+/** The clock also stops just past the first two retries, which would otherwise seem to have waited a whole step. */
+const retryStopsSeconds = [7, 80];
 
 /** Publishes what the tenants would in this many seconds at the clock's time of day. */
 export async function publishFor(runtime: Runtime, clock: MovedClock, seconds: number): Promise<void> {
@@ -36,8 +36,10 @@ export async function playHistory(runtime: Runtime, clock: MovedClock, signal: A
     await clock.setOffset(publishAt);
     await publishFor(runtime, clock, step);
     await untilIdle(runtime.db.sql, signal);
-    await clock.setOffset(Math.min(publishAt + firstRetrySeconds, offset));
-    await untilIdle(runtime.db.sql, signal);
+    for (const wait of retryStopsSeconds.filter((seconds) => publishAt + seconds < offset)) {
+      await clock.setOffset(publishAt + wait);
+      await untilIdle(runtime.db.sql, signal);
+    }
   }
   await clock.setOffset(0);
 }
