@@ -9,7 +9,7 @@ import { withBroker } from "./connect.ts";
 import { consume } from "./consume.ts";
 import { publish } from "./publish.ts";
 
-const pauseMs = { first: 200, longest: 15_000 };
+const pauseMs = { first: 200, longest: 4000 };
 
 type Direction = typeof consume;
 
