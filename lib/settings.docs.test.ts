@@ -7,8 +7,9 @@ import { readSettings } from "./settings.ts";
 
 const read = (path) => readFileSync(join(packageRoot, path), "utf8");
 
-/** The data folder is chosen before there are any settings. */
-const names = [...read("lib/settings.ts").match(/(?<=^ {2})[A-Z_]+(?=:)/gm), "WEBHOOKS_DATA_DIR"].sort();
+/** Commands read these by themselves, with no database at hand. */
+const ofCommands = ["WEBHOOKS_DATA_DIR", "WEBHOOKS_API_URL", "WEBHOOKS_API_KEY"];
+const names = [...read("lib/settings.ts").match(/(?<=^ {2})[A-Z_]+(?=:)/gm), ...ofCommands].sort();
 const required = { DATABASE_URL: "postgres://", WEBHOOKS_SECRET_KEY: "A".repeat(43) };
 
 const stated = {
