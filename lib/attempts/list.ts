@@ -1,12 +1,15 @@
 import type { z } from "zod";
+import type { Principal, Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
 import { deliveryFilterSchema, inRangeOfEvent } from "../deliveries/filter.ts";
 import { findDelivery, oneDeliverySchema } from "../deliveries/read.ts";
+import { isOfPublicEvent, isPublic, seesInternal, seesInternal, showsBodyTo, showsBodyTo } from "../event-types/visibility.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { pageFields, pageSchema, readCursor, toPage } from "../paging.ts";
 import {
+  type Attempt,
   type AttemptRow,
   attemptColumns,
   attemptErrorCode,
@@ -22,10 +25,10 @@ export const listDeliveryAttempts = operation({
   permission: "webhooks.view",
   input: oneDeliverySchema.extend(pageFields),
   output: pageSchema(attemptSchema),
-  async run({ db: { sql } }, { limit, cursor, ...input }) {
-    const { id } = await findDelivery(sql, input);
+  async run({ db: { sql }, principal }, { limit, cursor, ...input }) {
+    const { id } = await findDelivery(sql, input, principal);
     const attempts = await latestAttempts(sql, id, limit + 1, readCursor(cursor, /^\d{1,9}$/));
-    return toPage(attempts, limit, (attempt) => String(attempt.number));
+    return toPage(await hideEchoes(sql, principal, attempts), limit, (attempt) => String(attempt.number));
   },
 });
 
@@ -43,7 +46,8 @@ export const listAttempts = operation({
   permission: "webhooks.view",
   input: filterSchema.extend(pageFields),
   output: pageSchema(attemptSchema),
-  async run({ db: { sql } }, { limit, cursor, ...filter }) {
+  async run({ db: { sql }, principal }, { limit, cursor, ...filter }) {
+    const isVisible = !seesInternal(principal) && ofEvent(sql, sql`attempt.delivery_id`, isPublic(sql));
     const position = readCursor(cursor, positionForm);
     const newest = () => sql`
       order by attempt.started_at desc, attempt.delivery_id desc, attempt.number desc limit ${limit + 1}`;
@@ -54,13 +58,39 @@ export const listAttempts = operation({
           webhooks.public_id('dlv', delivery_id), number) as position
       from (${tenantsInScope(sql, filter)}) as scope (id), lateral (
         select * from webhooks.delivery_attempt attempt
-        where tenant_id = scope.id and ${allOf(sql, [matches(sql, filter), position && isBefore(sql, position)])}
+        where tenant_id = scope.id and ${allOf(sql, [matches(sql, filter), isVisible, position && isBefore(sql, position)])}
         ${newest()}
       ) as attempt ${newest()}`;
     const { data, nextCursor } = toPage(rows, limit, (row) => row.position);
-    return { data: data.map(({ position: _, ...row }) => toAttempt(row)), nextCursor };
+    const attempts = data.map(({ position: _, ...row }) => toAttempt(row));
+    return { data: await hideEchoes(sql, principal, attempts), nextCursor };
   },
 });
+
+function ofEvent(sql: Sql, deliveryId: Fragment, condition: Fragment): Fragment {
+  return sql`(select ${condition} from webhooks.event
+    where event.id = (select event_id from webhooks.delivery where delivery.id = ${deliveryId}))`;
+}
+
+/** A receiver's reply may quote the body, so it is hidden from whoever may not see that. */
+async function hideEchoes(sql: Sql, principal: Principal, attempts: Attempt[]): Promise<Attempt[]> {
+  const rows = await sql<{ id: string }[]>`
+    select webhooks.public_id('dlv', given.id) as id
+    from unnest(${attempts.map(({ deliveryId }) => deliveryId)}::uuid[]) as given (id)
+    where not ${ofEvent(sql, sql`given.id`, showsBodyTo(sql, principal))}`;
+  const hidden = new Set(rows.map(({ id }) => id));
+  return attempts.map((attempt) => (hidden.has(attempt.deliveryId) ? { ...attempt, responseExcerpt: null } : attempt));
+}
+
+/** A reply may echo the personal data that was sent. */
+async function withoutHiddenReplies(sql: Sql, principal: Principal, attempts: Attempt[]): Promise<Attempt[]> {
+  const rows = await sql<{ id: string }[]>`
+    select webhooks.public_id('dlv', delivery.id) as id
+    from webhooks.delivery join webhooks.event on event.id = delivery.event_id
+    where delivery.id = any (${attempts.map(({ deliveryId }) => deliveryId)}::uuid[]) and not ${showsBodyTo(sql, principal)}`;
+  const hidden = new Set(rows.map(({ id }) => id));
+  return attempts.map((attempt) => (hidden.has(attempt.deliveryId) ? { ...attempt, responseExcerpt: null } : attempt));
+}
 
 type Filter = z.output<typeof filterSchema>;
 

@@ -9,8 +9,8 @@ export function addIdleEndpoint(hookwell, fields = {}) {
   return addEndpoint(hookwell, { url: `http://127.0.0.1:9/${crypto.randomUUID()}`, ...fields });
 }
 
-export async function routeAll({ sql }) {
-  const router = new Router(sql);
+export async function routeAll({ runtime, sql }) {
+  const router = new Router(runtime, sql);
   while ((await router.routeBatch()).hasMore);
 }
 
