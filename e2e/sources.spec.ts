@@ -14,9 +14,9 @@ test("a seen type is registered, and a change that is not additive is warned of"
   await page.getByRole("link", { name: "order.created" }).click();
   await page.getByLabel("Description").fill("A customer placed an order.");
   await page.getByLabel("Version").fill("2");
-  await page.getByLabel("Schema").fill('{"properties": {"id": {"type": "integer"}}}');
+  await page.getByRole("textbox", { name: "Schema" }).fill('{"properties": {"id": {"type": "integer"}}}');
   await page.getByLabel("Example").fill('{"id": "x"}');
-  await page.getByLabel("Holds personal data").check();
+  await page.getByRole("checkbox", { name: "Holds personal data" }).check();
   await page.getByRole("button", { name: "Register type" }).click();
   await expect(page.getByLabel("Example")).toHaveAccessibleDescription("Must be integer.");
   await page.getByLabel("Example").fill('{"id": 9007199254740993}');
@@ -27,7 +27,9 @@ test("a seen type is registered, and a change that is not additive is warned of"
 
   await page.getByRole("link", { name: "order.created" }).click();
   await expect(page.getByLabel("Example")).toHaveValue('{"id": 9007199254740993}');
-  await page.getByLabel("Schema").fill('{"properties": {"id": {"type": "integer"}}, "required": ["id"]}');
+  await page
+    .getByRole("textbox", { name: "Schema" })
+    .fill('{"properties": {"id": {"type": "integer"}}, "required": ["id"]}');
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("data.id is now required.")).toBeVisible();
   await checkScreen("event-type");
