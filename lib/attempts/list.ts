@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import type { Principal, Principal } from "../access/principal.ts";
+import type { Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
 import { deliveryFilterSchema, inRangeOfEvent } from "../deliveries/filter.ts";
 import { findDelivery, oneDeliverySchema } from "../deliveries/read.ts";
-import { isOfPublicEvent, isPublic, seesInternal, seesInternal, showsBodyTo, showsBodyTo } from "../event-types/visibility.ts";
+import { isPublic, seesInternal, showsBodyTo } from "../event-types/visibility.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { pageFields, pageSchema, readCursor, toPage } from "../paging.ts";
@@ -78,16 +78,6 @@ async function hideEchoes(sql: Sql, principal: Principal, attempts: Attempt[]): 
     select webhooks.public_id('dlv', given.id) as id
     from unnest(${attempts.map(({ deliveryId }) => deliveryId)}::uuid[]) as given (id)
     where not ${ofEvent(sql, sql`given.id`, showsBodyTo(sql, principal))}`;
-  const hidden = new Set(rows.map(({ id }) => id));
-  return attempts.map((attempt) => (hidden.has(attempt.deliveryId) ? { ...attempt, responseExcerpt: null } : attempt));
-}
-
-/** A reply may echo the personal data that was sent. */
-async function withoutHiddenReplies(sql: Sql, principal: Principal, attempts: Attempt[]): Promise<Attempt[]> {
-  const rows = await sql<{ id: string }[]>`
-    select webhooks.public_id('dlv', delivery.id) as id
-    from webhooks.delivery join webhooks.event on event.id = delivery.event_id
-    where delivery.id = any (${attempts.map(({ deliveryId }) => deliveryId)}::uuid[]) and not ${showsBodyTo(sql, principal)}`;
   const hidden = new Set(rows.map(({ id }) => id));
   return attempts.map((attempt) => (hidden.has(attempt.deliveryId) ? { ...attempt, responseExcerpt: null } : attempt));
 }
