@@ -28,10 +28,12 @@ interface DeliveryPanelProps {
   actions?: ReactNode;
   /** A record with no link is only named. */
   links?: { endpoint?: string; event?: string };
+  showsTenant?: boolean;
   onClose(): void;
 }
 
-export function DeliveryPanel({ delivery, attempts, body, actions, links = {}, onClose }: DeliveryPanelProps) {
+export function DeliveryPanel(props: DeliveryPanelProps) {
+  const { delivery, attempts, body, actions, links = {}, showsTenant = true, onClose } = props;
   const title = (
     <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
       <Code>{delivery.eventType}</Code> <Status of={delivery.status} />
@@ -48,7 +50,7 @@ export function DeliveryPanel({ delivery, attempts, body, actions, links = {}, o
         items={{
           Endpoint: linked(links.endpoint, nameEndpoint(delivery)),
           Event: linked(links.event, <Code>{delivery.eventId}</Code>),
-          Tenant: delivery.tenantId,
+          ...(showsTenant && { Tenant: delivery.tenantId }),
           Created: <Time exact value={delivery.createdAt} />,
           ...(delivery.finishedAt && { Finished: <Time exact value={delivery.finishedAt} /> }),
         }}

@@ -22,4 +22,6 @@ export interface Privileges {
   isAdmin: boolean;
   /** Sets an allowlist, and names secrets in the workers' environment. */
   isInstanceAdmin: boolean;
+  /** In the portal, where there is no API key to pull with, and what only staff can set is left out. */
+  isCustomer?: boolean;
 }

@@ -16,19 +16,22 @@ interface ControlsProps {
   actions: EndpointActions;
   privileges: Privileges;
   deliveryHref(id: string): string;
+  /** Limits a test to one of these types' examples. */
+  exampleTypes?: string[];
   /** Further `MenuItem`s. */
   children?: ReactNode;
 }
 
 /** For the header of an endpoint's page. */
-export function EndpointControls({ endpoint, waiting, actions, privileges, deliveryHref, children }: ControlsProps) {
+export function EndpointControls(props: ControlsProps) {
+  const { endpoint, waiting, actions, privileges, deliveryHref, exampleTypes, children } = props;
   const { test, pause, resume, rotate, remove } = actions;
   const name = nameOf(endpoint);
   const isActive = endpoint.status === "active";
   return (
     <>
       {test && (
-        <DialogButton dialog={<TestDialog name={name} test={test} deliveryHref={deliveryHref} />}>
+        <DialogButton dialog={<TestDialog {...{ name, test, deliveryHref, exampleTypes }} />}>
           <FlaskConical /> Send Test Event
         </DialogButton>
       )}

@@ -5,14 +5,20 @@ import { countOf, formatDuration } from "../format.ts";
 import { ActionDialog } from "../ui/action-dialog.tsx";
 import { CodeBlock } from "../ui/code.tsx";
 import { useDialog } from "../ui/dialog.tsx";
-import { Field, Input, RadioGroup, Textarea } from "../ui/field.tsx";
+import { Field, Input, RadioGroup, Select, Textarea } from "../ui/field.tsx";
 import { TextLink } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import type { EndpointActions, TestResult } from "./actions.ts";
 
 type Props<Action extends keyof EndpointActions> = { name: string } & Required<Pick<EndpointActions, Action>>;
 
-export function TestDialog({ name, test, deliveryHref }: Props<"test"> & { deliveryHref(id: string): string }) {
+interface TestDialogProps extends Props<"test"> {
+  deliveryHref(id: string): string;
+  /** Limits the test to one of these types' examples. */
+  exampleTypes?: string[];
+}
+
+export function TestDialog({ name, test, deliveryHref, exampleTypes }: TestDialogProps) {
   const [data, setData] = useState("");
   return (
     <ActionDialog
@@ -22,17 +28,29 @@ export function TestDialog({ name, test, deliveryHref }: Props<"test"> & { deliv
       action={(form) => test(String(form.get("type")), data)}
       result={(result) => <TestOutcome result={result} href={deliveryHref(result.deliveryId)} />}
     >
-      <Field name="type" label="Event type">
-        <Input defaultValue="webhooks.test" spellCheck={false} className="font-mono" />
-      </Field>
-      <Field name="data" label="Data" optional hint="JSON, sent exactly as it is written.">
-        <Textarea
-          value={data}
-          onChange={({ target }) => setData(target.value)}
-          spellCheck={false}
-          className="font-mono"
-        />
-      </Field>
+      {exampleTypes ? (
+        <Field name="type" label="Event type" hint="The test carries this type's example.">
+          <Select>
+            {[...new Set(["webhooks.test", ...exampleTypes])].map((type) => (
+              <option key={type}>{type}</option>
+            ))}
+          </Select>
+        </Field>
+      ) : (
+        <>
+          <Field name="type" label="Event type">
+            <Input defaultValue="webhooks.test" spellCheck={false} className="font-mono" />
+          </Field>
+          <Field name="data" label="Data" optional hint="JSON, sent exactly as it is written.">
+            <Textarea
+              value={data}
+              onChange={({ target }) => setData(target.value)}
+              spellCheck={false}
+              className="font-mono"
+            />
+          </Field>
+        </>
+      )}
     </ActionDialog>
   );
 }

@@ -12,11 +12,11 @@ export interface FieldsProps {
 
 const asCode = { spellCheck: false, className: "font-mono text-xs/5" };
 
-export function UrlField({ endpoint }: { endpoint?: Endpoint }) {
+export function UrlField({ endpoint, privileges }: { endpoint?: Endpoint; privileges: Privileges }) {
   const hasCredentials = endpoint && (endpoint.headers.length > 0 || endpoint.tlsParts.includes("cert"));
   const hint = hasCredentials
     ? "Moving to another host or port removes the custom headers and the client certificate."
-    : "HTTPS, or plain HTTP to an allowlisted target.";
+    : `HTTPS, ${privileges.isCustomer ? "at a public address" : "or plain HTTP to an allowlisted target"}.`;
   return (
     <Field name="url" label="URL" hint={hint}>
       <Input type="url" defaultValue={endpoint?.url ?? ""} placeholder="https://example.com/webhooks" />
@@ -45,13 +45,16 @@ export function AllowlistField({ endpoint }: { endpoint?: Endpoint }) {
   );
 }
 
-export function GeneralFields({ endpoint, privileges: { isInstanceAdmin } }: FieldsProps) {
+export function GeneralFields({ endpoint, privileges }: FieldsProps) {
+  const { isInstanceAdmin } = privileges;
   const hasUrl = endpoint.kind === "http";
   const metadata = Object.keys(endpoint.metadata).length > 0 ? JSON.stringify(endpoint.metadata, null, 2) : "";
   return (
     <>
       <NameField endpoint={endpoint} />
-      {hasUrl && (isInstanceAdmin || endpoint.internalAllowlist.length === 0) && <UrlField endpoint={endpoint} />}
+      {hasUrl && (isInstanceAdmin || endpoint.internalAllowlist.length === 0) && (
+        <UrlField endpoint={endpoint} privileges={privileges} />
+      )}
       {hasUrl && isInstanceAdmin && <AllowlistField endpoint={endpoint} />}
       <Field name="description" label="Description" optional>
         <Textarea defaultValue={endpoint.description ?? ""} />

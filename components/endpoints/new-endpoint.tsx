@@ -69,14 +69,19 @@ export function NewEndpoint({
       <Card title="Destination">
         <div className="flex max-w-xl flex-col gap-4">
           {tenantField}
-          <RadioGroup name="kind" label="Kind" options={kinds} defaultValue="http" onChange={setKind} />
+          {!privileges.isCustomer && (
+            <RadioGroup name="kind" label="Kind" options={kinds} defaultValue="http" onChange={setKind} />
+          )}
           <fieldset disabled={kind !== "http"} className="flex flex-col gap-4 disabled:hidden">
-            <UrlField />
+            <UrlField privileges={privileges} />
             {privileges.isInstanceAdmin && <AllowlistField />}
           </fieldset>
           <NameField />
           <Disclosure summary="Choose the signing secret">
-            <SecretFields privileges={privileges} defaultKind="Default: HMAC-SHA256, or that of an imported key" />
+            <SecretFields
+              privileges={privileges}
+              defaultKind={`Default: HMAC-SHA256${privileges.isAdmin ? ", or that of an imported key" : ""}`}
+            />
           </Disclosure>
         </div>
       </Card>

@@ -12,7 +12,9 @@ import { type Section, type SectionName, sections } from "./sections.tsx";
 type SettingsProps = FieldsProps & Pick<EndpointActions, "update">;
 
 export function EndpointSettings(props: SettingsProps) {
-  const shown = Object.entries<Section>(sections).filter(([, { needsUrl }]) => !needsUrl || props.endpoint.url);
+  const shown = Object.entries<Section>(sections).filter(
+    ([, { needsUrl, needsAdmin }]) => (!needsUrl || props.endpoint.url) && !(needsAdmin && props.privileges.isCustomer),
+  );
   return (
     <Card flush className="divide-y">
       {shown.map(([name]) => (

@@ -1,5 +1,6 @@
 "use client";
 
+import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
 import { FilterBuilder } from "../filters/builder.tsx";
 import type { Operators } from "../filters/criterion.tsx";
@@ -93,7 +94,7 @@ export function SubscriptionForm(props: SubscriptionFormProps) {
   );
 
   return (
-    <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
+    <div className={clsx("grid items-start gap-4", previewer && "xl:grid-cols-[minmax(0,1fr)_24rem]")}>
       {save ? (
         <Form action={() => save(changesOf(draft, original))} onDone={onSaved}>
           {settings}

@@ -5,7 +5,7 @@ import { Link, type LinkProps } from "./link.tsx";
 const variants = {
   primary: "bg-accent text-on-accent shadow-control hover:brightness-110",
   secondary: "border border-line-strong bg-raised shadow-control hover:bg-hover",
-  danger: "bg-danger text-on-accent shadow-control hover:brightness-110",
+  danger: "bg-danger text-on-danger shadow-control hover:brightness-110",
   ghost: "text-muted hover:bg-hover hover:text-ink",
 };
 

@@ -6,6 +6,14 @@ import type { Role } from "./principal.ts";
  * also reveals, rotates and deletes.
  */
 export const portalOperations: Readonly<Record<string, Role | undefined>> = {
+  "bulk.get": "view",
+  "bulk.cancel": "manage",
+  "delivery.list": "view",
+  "delivery.get": "view",
+  "delivery.list_attempts": "view",
+  "delivery.replay": "manage",
+  "delivery.send_now": "manage",
+  "delivery.bulk": "manage",
   "endpoint.list": "view",
   "endpoint.get": "view",
   "endpoint.create": "manage",
@@ -19,6 +27,7 @@ export const portalOperations: Readonly<Record<string, Role | undefined>> = {
   "secret.list": "view",
   "secret.reveal": "manage",
   "secret.rotate": "manage",
+  "stats.get_endpoint": "view",
   "subscription.list": "view",
   "subscription.get": "view",
   "subscription.create": "manage",

@@ -1,13 +1,14 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { onlyRow } from "../db/database.ts";
-import { endpoint, subscription } from "../db/schema/endpoints.ts";
+import { endpoint } from "../db/schema/endpoints.ts";
 import { lane } from "../db/schema/work.ts";
 import { tenantIdSchema } from "../input.ts";
 import { type Context, operation } from "../operation.ts";
 import { defaultRetrySchedule } from "../policy/retry.ts";
 import { invalidField, Problem } from "../problem.ts";
 import { addSecret, chooseSecret, returnedSecret, secretChoice } from "../secrets/add.ts";
+import { addSubscription } from "../subscriptions/create.ts";
 import { eventTypesSchema } from "../subscriptions/fields.ts";
 import { lockTenant } from "../tenants/resource.ts";
 import { sealCredentials } from "./credentials.ts";
@@ -71,7 +72,7 @@ export const createEndpoint = operation({
       const ref = { tenantId, endpointId: id };
       await db.insert(lane).values(ref);
       const { fingerprint } = await addSecret(context, { id, tenantId }, secret);
-      if (eventTypes) await db.insert(subscription).values({ ...ref, eventTypes });
+      if (eventTypes) await addSubscription(context, { ...ref, eventTypes });
 
       await audit({ id, tenantId }, { ...auditedTarget(target), eventTypes, fingerprint, returnSecret });
       return { ...(await findEndpoint(context, ref)), ...(returnSecret && { secret: secret.value }) };
@@ -79,8 +80,11 @@ export const createEndpoint = operation({
   },
 });
 
-async function checkRoom({ db, settings }: Context, tenantId: string): Promise<void> {
+async function checkRoom({ db, settings, principal }: Context, tenantId: string): Promise<void> {
   const count = await db.$count(endpoint, and(eq(endpoint.tenantId, tenantId), isNull(endpoint.deletedAt)));
+  if (principal.isPortal && count >= settings.portal.maxEndpoints) {
+    throw new Problem("limit_reached", `The portal allows at most ${settings.portal.maxEndpoints} endpoints.`);
+  }
   if (count < settings.maxEndpointsPerTenant) return;
   throw new Problem("limit_reached", `A tenant can have at most ${settings.maxEndpointsPerTenant} endpoints.`);
 }

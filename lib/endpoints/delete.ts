@@ -4,6 +4,7 @@ import type { Database } from "../db/database.ts";
 import { now } from "../db/schema/columns.ts";
 import { endpoint, endpointSecret, subscription } from "../db/schema/endpoints.ts";
 import { operation } from "../operation.ts";
+import { checkPortalMayDelete } from "../subscriptions/access.ts";
 import { cancelBacklogThen } from "./backlog.ts";
 import { endpointRef, nextVersion } from "./lock.ts";
 import { originOf } from "./target.ts";
@@ -15,12 +16,14 @@ export const deleteEndpoint = operation({
   atomic: false,
   input: endpointRef,
   output: z.object({ id: z.string() }),
-  run: (context, ref) =>
-    cancelBacklogThen(context, ref, async ({ db, audit }, row, cancelled) => {
+  async run(context, ref) {
+    await checkPortalMayDelete(context, ref);
+    return cancelBacklogThen(context, ref, async ({ db, audit }, row, cancelled) => {
       await retireEndpoints(db, [row.id]);
       await audit(row, { origin: originOf(row.url), cancelled });
       return { id: row.id };
-    }),
+    });
+  },
 });
 
 /** The rows stay for their deliveries' history, without their credentials. The caller holds the tenant and the lanes. */

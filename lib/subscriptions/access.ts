@@ -9,6 +9,7 @@ import type { Context } from "../operation.ts";
 import { Problem } from "../problem.ts";
 import type { SubscriptionSettings } from "./fields.ts";
 import type { Subscription } from "./resource.ts";
+import { isSetByAdmin } from "./restricts.ts";
 
 /** Refuses what the principal may not put into a subscription. Routing checks the types again. */
 export async function checkSettings(context: Context, tenantId: string, settings: SubscriptionSettings): Promise<void> {
@@ -37,7 +38,7 @@ export async function checkChange(
 
 /** Deleting or switching off such a subscription would loosen it too, since it bounds the customer's own. */
 export function checkPortalMayChange({ principal }: Context, before: Subscription): void {
-  if (principal.isPortal && !before.isCustomerOwned && restricts(before)) {
+  if (principal.isPortal && isSetByAdmin(before)) {
     throw new Problem("forbidden", "An administrator set what this subscription sends, so it cannot be changed here.");
   }
 }
@@ -49,17 +50,12 @@ export async function checkPortalMayDelete({ db, principal }: Context, ref: Endp
     .select()
     .from(subscription)
     .where(and(eq(subscription.tenantId, ref.tenantId), eq(subscription.endpointId, ref.endpointId)));
-  if (rows.some((row) => !row.isCustomerOwned && restricts(row))) {
+  if (rows.some(isSetByAdmin)) {
     throw new Problem(
       "forbidden",
       "An administrator set what this endpoint gets, so it can be paused but not deleted.",
     );
   }
-}
-
-export function restricts(settings: Partial<Record<keyof SubscriptionSettings, unknown>>): boolean {
-  const { filter, detail = "full", includeFields, excludeFields, lockKeys } = settings;
-  return Boolean(filter || lockKeys || detail !== "full" || [includeFields, excludeFields].flat().some(Boolean));
 }
 
 /** Call it whenever a subscription's types are set. Only an instance admin's choice can reach internal events. */

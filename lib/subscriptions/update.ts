@@ -2,9 +2,10 @@ import { now } from "../db/schema/columns.ts";
 import { subscription } from "../db/schema/endpoints.ts";
 import { operation } from "../operation.ts";
 import { lockRouting } from "../queue/locks.ts";
-import { checkChange, checkSettings, recordWhoChoseTypes, restricts } from "./access.ts";
+import { checkChange, checkSettings, recordWhoChoseTypes } from "./access.ts";
 import { auditedSettings, subscriptionRef, subscriptionSettings } from "./fields.ts";
 import { findSubscription, isSubscription, subscriptionSchema } from "./resource.ts";
+import { restricts } from "./restricts.ts";
 
 export const updateSubscription = operation({
   name: "subscription.update",

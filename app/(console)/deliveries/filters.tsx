@@ -2,14 +2,11 @@
 
 import { FilterBar, FilterChip, SelectFilter, TextFilter } from "@/app/_components/filters.tsx";
 import { TimeFilter } from "@/app/_components/time-filter.tsx";
+import { statusNames } from "@/components/deliveries/wording.ts";
 import { Code } from "@/components/ui/code.tsx";
 
 const statuses = {
-  pending: "Pending",
-  retrying: "Retrying",
-  delivered: "Delivered",
-  dead_letter: "Dead letter",
-  cancelled: "Cancelled",
+  ...statusNames,
   "pending,retrying": "Pending or retrying",
   "retrying,dead_letter": "Retrying or dead",
 };

@@ -2,6 +2,7 @@
 
 import { ChevronDown, SearchX, Send } from "lucide-react";
 import { parseAsArrayOf, parseAsString, useQueryState } from "nuqs";
+import { useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
 import { ListChanges, useSteadyList } from "@/app/_components/steady-list.tsx";
 import type { Output } from "@/app/_data/use-operation.ts";
 import { paths } from "@/app/paths.ts";
@@ -17,7 +18,6 @@ import { changeDeliveryAction } from "./actions.ts";
 import { useAllowedActions } from "./allowed.ts";
 import { BulkDialog } from "./bulk.tsx";
 import type { Filter } from "./filter.ts";
-import { useOpenDelivery } from "./open-delivery.tsx";
 
 interface DeliveryListProps {
   tenantId?: string;

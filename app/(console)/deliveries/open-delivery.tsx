@@ -1,9 +1,8 @@
 "use client";
 
-import { usePathname, useSearchParams } from "next/navigation";
-import { JsonBlock } from "@/app/_components/json-block.tsx";
+import { DeliveryBody, useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
 import { type Output, useLiveOperation, useOperation } from "@/app/_data/use-operation.ts";
-import { paths, withQuery } from "@/app/paths.ts";
+import { paths } from "@/app/paths.ts";
 import { DeliveryButtons } from "@/components/deliveries/actions.tsx";
 import { DeliveryPanel } from "@/components/deliveries/panel.tsx";
 import type { DeliveryAction } from "@/components/deliveries/wording.ts";
@@ -11,18 +10,6 @@ import { Notice } from "@/components/ui/notice.tsx";
 import { SidePanel } from "@/components/ui/side-panel.tsx";
 import { changeDeliveryAction } from "./actions.ts";
 import { useAllowedActions } from "./allowed.ts";
-
-/** The URL's `delivery`, as props for a `DeliveriesTable`. Opening one leaves the list behind it as it is. */
-export function useOpenDelivery() {
-  const pathname = usePathname();
-  const query = useSearchParams();
-  return {
-    currentId: query.get("delivery"),
-    hrefOf: (delivery?: { id: string }) =>
-      withQuery(pathname, { ...Object.fromEntries(query), delivery: delivery?.id }),
-    onOpen: (href: string) => history.pushState(null, "", href),
-  };
-}
 
 /** The side panel of the URL's `delivery`. */
 export function OpenDelivery() {
@@ -60,17 +47,7 @@ function Live(first: { delivery: Output<"delivery">; attempts: Output<"deliveryA
     <DeliveryPanel
       delivery={delivery}
       attempts={attempts.data}
-      body={
-        delivery.body === null ? (
-          <p className="text-muted">
-            {delivery.bodyHidden
-              ? "The body holds personal data, which is hidden from your role."
-              : "There is no body: its data was erased, or a code hook failed to shape it."}
-          </p>
-        ) : (
-          <JsonBlock label="Request body" text={delivery.body} />
-        )
-      }
+      body={<DeliveryBody {...delivery} />}
       actions={<DeliveryButtons delivery={delivery} allowed={useAllowedActions()} run={run} />}
       links={{ endpoint: paths.endpoint(tenantId, endpointId), event: paths.event(tenantId, eventId) }}
       onClose={first.onClose}

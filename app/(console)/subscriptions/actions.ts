@@ -1,6 +1,5 @@
 "use server";
 
-import { withJsonFields } from "@/app/_components/json-field.ts";
 import { act } from "@/app/_server/call.ts";
 import type { Settings } from "@/components/subscriptions/draft.ts";
 import type { ActionResult } from "@/components/ui/form.tsx";
@@ -11,11 +10,7 @@ import type { SubscriptionRef } from "@/lib/subscriptions/fields.ts";
 import { previewSubscription } from "@/lib/subscriptions/preview.ts";
 import type { Subscription } from "@/lib/subscriptions/resource.ts";
 import { updateSubscription } from "@/lib/subscriptions/update.ts";
-import { viewOf } from "./view.ts";
-
-function withFilter<Data>({ filter, ...rest }: Settings, run: (settings: object) => Promise<ActionResult<Data>>) {
-  return filter === undefined ? run(rest) : withJsonFields({ filter }, (parsed) => run({ ...rest, ...parsed }));
-}
+import { viewOf, withFilter } from "./view.ts";
 
 function asView(result: ActionResult<Subscription>) {
   return result.ok ? { ...result, data: viewOf(result.data) } : result;

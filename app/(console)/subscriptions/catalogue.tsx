@@ -1,4 +1,4 @@
-import { JsonBlock } from "@/app/_components/json-block.tsx";
+import { toCatalogueEntry } from "@/app/_components/catalogue-entry.tsx";
 import { load } from "@/app/_server/call.ts";
 import type { CatalogueEntry } from "@/components/subscriptions/type-picker.tsx";
 import { listEventTypes } from "@/lib/event-types/read.ts";
@@ -6,16 +6,5 @@ import { listEventTypes } from "@/lib/event-types/read.ts";
 /** A type past the first page can still be typed by name. */
 export async function loadCatalogue(tenantId: string | undefined): Promise<CatalogueEntry[]> {
   const { data: types } = await load(listEventTypes, { tenantId, limit: 250 });
-  return types.map(({ name, description, deprecation, internal, example, schema }) => ({
-    name,
-    description,
-    deprecation,
-    internal,
-    details: (example || schema) && (
-      <>
-        {example && <JsonBlock label="Example" text={example.text} />}
-        {schema && <JsonBlock label="Schema" text={schema.text} />}
-      </>
-    ),
-  }));
+  return types.map(toCatalogueEntry);
 }

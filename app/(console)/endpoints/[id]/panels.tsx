@@ -1,6 +1,7 @@
 "use client";
 
 import { Send } from "lucide-react";
+import { useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
 import { Charts, RangeTabs } from "@/app/_components/statistics.tsx";
 import { type Output, useLiveOperation } from "@/app/_data/use-operation.ts";
 import { paths, withQuery } from "@/app/paths.ts";
@@ -18,7 +19,6 @@ import type { Secret } from "@/lib/secrets/resource.ts";
 import type { Range } from "@/lib/stats/ranges.ts";
 import { changeDeliveryAction } from "../../deliveries/actions.ts";
 import { useAllowedActions } from "../../deliveries/allowed.ts";
-import { useOpenDelivery } from "../../deliveries/open-delivery.tsx";
 import { useEndpointActions, usePrivileges } from "../allowed.ts";
 
 export function Overview({ rendered, ...input }: EndpointRef & { range: Range; rendered: Output<"endpointStats"> }) {

@@ -1,0 +1,77 @@
+import { History } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { BulkProgress } from "@/components/deliveries/progress.tsx";
+import { wording } from "@/components/deliveries/wording.ts";
+import { nameOf } from "@/components/endpoints/wording.ts";
+import { countOf } from "@/components/format.ts";
+import { ActionDialog } from "@/components/ui/action-dialog.tsx";
+import { DialogButton } from "@/components/ui/dialog.tsx";
+import { Field, Input } from "@/components/ui/field.tsx";
+import { useDebounced, useRefresh } from "@/components/ui/hooks.ts";
+import { Notice } from "@/components/ui/notice.tsx";
+import type { BulkOperation } from "@/lib/bulk/operations.ts";
+import type { Endpoint } from "@/lib/endpoints/resource.ts";
+import { usePortal, useRead } from "../_session/use-portal.ts";
+
+/** With no endpoint, it is for all of them. */
+export function RecoverButton({ endpoint }: { endpoint?: Endpoint }) {
+  return (
+    usePortal().mayManage && (
+      <DialogButton dialog={<RecoverDialog endpoint={endpoint} />}>
+        <History /> Recover failures
+      </DialogButton>
+    )
+  );
+}
+
+/** As a `datetime-local` input has it: in the browser's zone, to the minute. */
+function weekAgo(): string {
+  const time = new Date(Date.now() - 7 * 86_400_000);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+function RecoverDialog({ endpoint }: { endpoint?: Endpoint }) {
+  const { call } = usePortal();
+  const [typed, setTyped] = useState(weekAgo);
+  const settled = useDebounced(typed, 300);
+  const since = new Date(settled).toJSON();
+  const replay = { action: "replay", filter: { status: "dead_letter", endpointId: endpoint?.id, since } };
+  const { data: review, error } = useRead("bulkDeliveries", { ...replay, dryRun: true }, false);
+  const count = review && "count" in review ? review.count : undefined;
+
+  function summary() {
+    if (!since) return "Choose a date and a time.";
+    if (count === undefined) return error?.message ?? "Counting…";
+    if (count === 0) return "Nothing was given up since then. What is still retrying goes on by itself.";
+    return `${countOf(count, "delivery", "deliveries")} will be sent again. ${wording.replay.effect}`;
+  }
+
+  return (
+    <ActionDialog
+      title="Recover failures"
+      description={`Every delivery ${endpoint ? `to ${nameOf(endpoint)} ` : ""}that ran out of retries is sent again.`}
+      confirm="Recover failures"
+      disabled={!count || settled !== typed}
+      action={() => call("bulkDeliveries", replay)}
+      result={(started) => "id" in started && <Progress started={started} />}
+    >
+      <Field name="filter.since" label="Events since" hint="In your time zone.">
+        <Input type="datetime-local" value={typed} onChange={({ target }) => setTyped(target.value)} />
+      </Field>
+      <Notice tone={count ? "accent" : "neutral"}>{summary()}</Notice>
+    </ActionDialog>
+  );
+}
+
+function Progress({ started }: { started: BulkOperation }) {
+  const { call } = usePortal();
+  const [isRunning, setRunning] = useState(true);
+  const { data: operation = started } = useRead("getBulkOperation", { operationId: started.id }, isRunning && 1000);
+  const refresh = useEffectEvent(useRefresh());
+  useEffect(() => {
+    if (operation.status === "running") return;
+    setRunning(false);
+    refresh();
+  }, [operation.status]);
+  return <BulkProgress operation={operation} stop={() => call("cancelBulkOperation", { operationId: started.id })} />;
+}
