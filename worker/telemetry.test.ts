@@ -101,3 +101,27 @@ test("with an exporter, each attempt is a span of the publisher's trace, and the
   expect(protobuf.toString()).toContain("outgoing-webhooks");
   expect(protobuf.toString()).not.toContain("canary");
 });
+
+test("a worker that keeps its lease but routes nothing for a minute is unhealthy, until it does", async () => {
+  const hookwell = await createTestInstance({ WEBHOOKS_LOG_LEVEL: "silent" });
+  const { sql } = hookwell;
+  await addReceiver(hookwell);
+  const worker = await hookwell.startWorker();
+  expect(worker.isHealthy()).toBe(true);
+
+  await sql.begin(async (tx) => {
+    await tx`lock table webhooks.delivery in share mode`;
+    await emit(sql);
+    const waiters = () => sql`select from pg_locks where relation = 'webhooks.delivery'::regclass and not granted`;
+    await eventually(async () => expect(await waiters()).not.toHaveLength(0));
+
+    const leaseEnd = async () => (await sql`select expires_at from webhooks.worker`)[0].expiresAt.getTime();
+    const before = await leaseEnd();
+    const now = performance.now.bind(performance);
+    vi.spyOn(performance, "now").mockImplementation(() => now() + 61_000);
+    onTestFinished(() => vi.restoreAllMocks());
+    await eventually(async () => expect(await leaseEnd()).toBeGreaterThan(before));
+    expect(worker.isHealthy()).toBe(false);
+  });
+  await eventually(() => expect(worker.isHealthy()).toBe(true));
+});
