@@ -65,31 +65,33 @@ export function NewEndpoint({
   }
 
   return (
-    <Form action={create} onDone={setCreated}>
-      <Card title="Destination">
-        <div className="flex max-w-xl flex-col gap-4">
-          {tenantField}
-          {!privileges.isCustomer && (
-            <RadioGroup name="kind" label="Kind" options={kinds} defaultValue="http" onChange={setKind} />
-          )}
-          <fieldset disabled={kind !== "http"} className="flex flex-col gap-4 disabled:hidden">
-            <UrlField privileges={privileges} />
-            {privileges.isInstanceAdmin && <AllowlistField />}
-          </fieldset>
-          <NameField />
-          <Disclosure summary="Choose the signing secret">
-            <SecretFields
-              privileges={privileges}
-              defaultKind={`Default: HMAC-SHA256${privileges.isAdmin ? ", or that of an imported key" : ""}`}
-            />
-          </Disclosure>
+    <div className="max-w-3xl">
+      <Form action={create} onDone={setCreated}>
+        <Card title="Destination">
+          <div className="flex flex-col gap-4">
+            {tenantField}
+            {!privileges.isCustomer && (
+              <RadioGroup name="kind" label="Kind" options={kinds} defaultValue="http" onChange={setKind} />
+            )}
+            <fieldset disabled={kind !== "http"} className="flex flex-col gap-4 disabled:hidden">
+              <UrlField privileges={privileges} />
+              {privileges.isInstanceAdmin && <AllowlistField />}
+            </fieldset>
+            <NameField />
+            <Disclosure summary="Choose the signing secret">
+              <SecretFields
+                privileges={privileges}
+                defaultKind={`Default: HMAC-SHA256${privileges.isAdmin ? ", or that of an imported key" : ""}`}
+              />
+            </Disclosure>
+          </div>
+        </Card>
+        {children}
+        <div className="flex gap-2">
+          <SubmitButton>Create endpoint</SubmitButton>
+          <ButtonLink href={listHref}>Cancel</ButtonLink>
         </div>
-      </Card>
-      {children}
-      <div className="flex gap-2">
-        <SubmitButton>Create endpoint</SubmitButton>
-        <ButtonLink href={listHref}>Cancel</ButtonLink>
-      </div>
-    </Form>
+      </Form>
+    </div>
   );
 }

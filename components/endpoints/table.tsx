@@ -53,7 +53,7 @@ function Attempts({ activity: { hours, delivered, failed } }: { activity: Activi
   const bars = (countIn: (hour: Activity["hours"][number]) => number) =>
     hours.map((hour, index) => `M${index * 4 + 1.5} ${height}v${-Math.ceil((height * countIn(hour)) / peak)}`).join("");
   return (
-    <span className="flex items-baseline gap-2.5">
+    <span className="flex items-center gap-2.5">
       <svg role="img" width={hours.length * 4} height={height} strokeWidth={3} className="h-5 w-24">
         <title>{`${countOf(delivered, "attempt")} succeeded and ${failed} failed`}</title>
         <path d={hours.map((_, index) => `M${index * 4 + 1.5} ${height}v-1`).join("")} className="stroke-line-strong" />

@@ -17,7 +17,7 @@ export default async function NewEndpointPage(props: PageProps) {
   return (
     <>
       <PageHeader title="Add endpoint" parent={{ href: paths.endpoints(tenant), label: "Endpoints" }} />
-      <NewEndpointForm tenant={tenant} catalogue={await loadCatalogue(tenant)} />
+      <NewEndpointForm tenant={tenant} catalogue={await loadCatalogue(tenant ?? user.tenantId ?? "default")} />
     </>
   );
 }

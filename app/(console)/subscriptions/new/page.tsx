@@ -33,7 +33,11 @@ export default async function NewSubscriptionPage(props: PageProps) {
     <>
       <PageHeader title="Add subscription" parent={{ href: paths.subscriptions(tenant), label: "Subscriptions" }} />
       {choices[0] ? (
-        <SubscriptionEditor catalogue={await loadCatalogue(tenantId)} endpoint={choices[0]} choices={choices} />
+        <SubscriptionEditor
+          catalogue={await loadCatalogue(choices[0].tenantId)}
+          endpoint={choices[0]}
+          choices={choices}
+        />
       ) : (
         <EmptyState
           icon={Webhook}
