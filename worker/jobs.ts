@@ -57,9 +57,12 @@ export class Jobs {
     await this.#supervising;
   }
 
-  /** Graphile Worker does not replace a worker that lost the database as it finished a job, so start afresh then. */
+  /** Graphile Worker does not replace a worker that has failed, so start afresh then. */
   async #supervise(): Promise<void> {
     const { signal } = this.#stopping;
+    if (!process.listeners("unhandledRejection").includes(forgiveUnreleasedJob)) {
+      process.on("unhandledRejection", forgiveUnreleasedJob);
+    }
     while (!signal.aborted) {
       await this.#runUntilBroken().catch((error) => this.#options.log.error({ error }, "The job runner failed"));
       await sleep(1000, undefined, { signal }).catch(() => {});
@@ -105,6 +108,14 @@ export class Jobs {
       void pgPool.end();
     }
   }
+}
+
+/**
+ * Graphile Worker does not await the statement that releases a job, so a job that ends while the database is away would
+ * end the process. It only stays locked, which costs nothing. Any other rejection is as fatal as ever.
+ */
+function forgiveUnreleasedJob(reason: unknown): void {
+  if (!(reason instanceof Error && /\bbatch(Complete|Fail)Jobs\b/.test(reason.stack ?? ""))) throw reason;
 }
 
 /** Graphile Worker keeps a failed job for ever, and a killed process's too once it has unlocked it. */
