@@ -23,7 +23,7 @@ async function ownDatabase(options) {
 test("web and worker refuse a database until it is migrated, then deliver and stop on SIGTERM", async () => {
   const { run } = await ownDatabase({ migrated: false });
   for (const role of ["web", "worker"]) expect(await run(role).finished).toMatchObject(refusal("hookwell migrate"));
-  const migrations = await Promise.all([run("migrate").finished, run("migrate").finished]);
+  const migrations = await Promise.all([run("migrate").finished, run("migrate", { WEBHOOKS_SECRET_KEY: "" }).finished]);
   expect(migrations).toMatchObject([{ code: 0 }, { code: 0 }]);
 
   const web = run("web");

@@ -77,12 +77,24 @@ const environment = z.object({
 
 export type Settings = ReturnType<typeof readSettings>;
 
-/** A variable that is set but empty counts as unset, as it is in a copied `.env.example`. */
-export function readSettings(variables: Record<string, string | undefined> = process.env) {
-  const given = Object.entries(variables).map(([name, value]) => [name, value?.trim() || undefined]);
-  const { data: env, error } = environment.safeParse(Object.fromEntries(given));
-  if (error) throw new SetupError(error.issues.map(({ path, message }) => `${String(path[0])} ${message}`).join("\n"));
+type Variables = Record<string, string | undefined>;
 
+/** A variable that is set but empty counts as unset, as it is in a copied `.env.example`. */
+function parseVariables<Schema extends z.ZodObject>(schema: Schema, variables: Variables): z.output<Schema> {
+  const given = Object.entries(variables).map(([name, value]) => [name, value?.trim() || undefined]);
+  const { data, error } = schema.safeParse(Object.fromEntries(given));
+  if (error) throw new SetupError(error.issues.map(({ path, message }) => `${String(path[0])} ${message}`).join("\n"));
+  return data;
+}
+
+/** All that migrating needs, so that a release step never holds the master key. */
+export function readDirectDatabaseUrl(): string {
+  const env = parseVariables(environment.pick({ DATABASE_URL: true, DATABASE_URL_UNPOOLED: true }), process.env);
+  return env.DATABASE_URL_UNPOOLED ?? env.DATABASE_URL;
+}
+
+export function readSettings(variables: Variables = process.env) {
+  const env = parseVariables(environment, variables);
   return {
     databaseUrl: env.DATABASE_URL,
     directDatabaseUrl: env.DATABASE_URL_UNPOOLED ?? env.DATABASE_URL,

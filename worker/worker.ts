@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { publishAlerts } from "../lib/alerts/alerts.ts";
 import { runBulkBatch } from "../lib/bulk/run.ts";
+import { graphileUrl } from "../lib/db/graphile-url.ts";
 import { createSender, type Sender } from "../lib/egress/sender.ts";
 import type { Runtime } from "../lib/runtime.ts";
 import { foldTallies } from "../lib/stats/fold.ts";
 import { endAbandonedTransactions } from "./abandoned.ts";
 import { superviseBrokers } from "./brokers/supervise.ts";
 import { cronJobs } from "./cron.ts";
-import { connectEngine } from "./database.ts";
+import { connectEngine, requireDirectConnection } from "./database.ts";
 import { Dispatcher } from "./deliver/dispatcher.ts";
 import { Mailbox } from "./deliver/mailbox.ts";
 import { Duty } from "./duty.ts";
@@ -42,6 +43,8 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   const { sender = createSender({ proxyUrl: settings.egressProxyUrl }), shutdownGraceMs = defaultShutdownGraceMs } =
     options;
   const { sql } = connectEngine(settings);
+  await requireDirectConnection(sql);
+  const jobsUrl = await graphileUrl(settings.directDatabaseUrl);
   const lease = new Lease(settings.leaseSeconds);
   await lease.take(sql);
   const telemetry = await Telemetry.start(runtime);
@@ -65,7 +68,7 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   const alert = new Duty({ name: "alert", log, step: () => publishAlerts(runtime.db.sql) });
   const duties = [route, deliver, bulk, fold, alert];
   const jobs: Jobs = new Jobs({
-    databaseUrl: settings.directDatabaseUrl,
+    databaseUrl: jobsUrl,
     sql,
     log,
     duties,

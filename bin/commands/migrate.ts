@@ -1,10 +1,10 @@
 import { migrate } from "../../lib/db/migrate.ts";
 import { explainConnectionFailure } from "../../lib/instance/check.ts";
-import { readSettings } from "../../lib/settings.ts";
+import { readDirectDatabaseUrl } from "../../lib/settings.ts";
 import { findDatabase } from "../private-instance.ts";
 
 export async function run(): Promise<void> {
   await findDatabase();
-  await migrate(readSettings().directDatabaseUrl).catch(explainConnectionFailure);
+  await migrate(readDirectDatabaseUrl()).catch(explainConnectionFailure);
   console.log("The database is up to date.");
 }

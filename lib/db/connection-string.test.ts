@@ -5,7 +5,8 @@ import pg from "pg";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { startCluster } from "../cluster/cluster.ts";
 import { createAuthority } from "../testing/certificates.ts";
-import { eventually } from "../testing/instance.ts";
+import { eventually, startHookwell } from "../testing/instance.ts";
+import { addReceiver, emit } from "../testing/traffic.ts";
 import { standardUrl } from "./connection-string.ts";
 import { connect } from "./database.ts";
 import { graphileUrl } from "./graphile-url.ts";
@@ -80,7 +81,12 @@ test("providers' connection strings mean to both drivers what they mean to psql"
   ]) {
     expect([given, ...(await encryptionOf(given))]).toEqual([given, "refused", "refused"]);
   }
+
   await migrate(accepted.Heroku);
+  const hookwell = await startHookwell({ DATABASE_URL: accepted.Heroku });
+  const receiver = await addReceiver(hookwell);
+  const [id] = await emit(hookwell.sql);
+  await eventually(() => expect(receiver.requests).toMatchObject([{ id }]));
 });
 
 test("a server with no TLS is used unless the string demands TLS", async () => {
