@@ -94,7 +94,7 @@ export function SubscriptionForm(props: SubscriptionFormProps) {
   );
 
   return (
-    <div className={clsx("grid items-start gap-4", previewer && "xl:grid-cols-[minmax(0,1fr)_24rem]")}>
+    <div className={clsx("grid items-start gap-4", previewer && "xl:grid-cols-[minmax(0,1fr)_26.5rem]")}>
       {save ? (
         <Form action={() => save(changesOf(draft, original))} onDone={onSaved}>
           {settings}

@@ -48,7 +48,7 @@ export function EventTypePicker({ catalogue, defaultValue, onChange }: PickerPro
 
   return (
     <Card title="Events" className="@container">
-      <div className="grid @xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)] items-start gap-x-6 gap-y-4">
+      <div className="grid @lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)] items-start gap-x-6 gap-y-4">
         <Field
           name="eventTypes"
           label="Event types"
