@@ -4,6 +4,12 @@ import { decodeUtf8 } from "../json/utf8.ts";
 import { invalidField, isProblem, Problem } from "../problem.ts";
 import type { Route } from "./route.ts";
 
+const smallBodyBytes = 64 * 1024;
+
+/** Of all unfinished large uploads together. Only bytes that have come count, so declaring a length reserves nothing. */
+const maxUploadingBytes = 64 * 1024 * 1024;
+let uploadingBytes = 0;
+
 /** Every body is JSON, whatever its content type says: `curl -d` calls it a form. */
 export async function readBody(request: HonoRequest, { maxBodyBytes, rawFields }: Route): Promise<object> {
   const text = decodeUtf8(await readBytes(request, maxBodyBytes));
@@ -18,22 +24,33 @@ export function readBytes(request: HonoRequest, maxBytes: number): Promise<Uint8
 }
 
 async function readUpTo(request: HonoRequest, maxBytes: number): Promise<Uint8Array> {
-  const declaredBytes = request.header("content-length");
-  if (declaredBytes !== undefined) {
-    if (Number(declaredBytes) > maxBytes) throw tooLarge(maxBytes);
-    // The server reads no further than the declared length, and this spares the cost of a web stream.
-    return new Uint8Array(await request.raw.arrayBuffer());
-  }
+  const declaredBytes = Number(request.header("content-length"));
+  if (declaredBytes > maxBytes) throw tooLarge(maxBytes);
+  // The server reads no further than the declared length, and this spares the cost of a web stream.
+  if (declaredBytes <= smallBodyBytes) return new Uint8Array(await request.raw.arrayBuffer());
 
   const reader = request.raw.body?.getReader();
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    bytes += chunk.value.length;
-    if (bytes > maxBytes) throw tooLarge(maxBytes);
-    chunks.push(chunk.value);
+  let isRefused = false;
+  const letGo = () => {
+    for (const chunk of chunks.splice(0)) uploadingBytes -= chunk.length;
+  };
+  try {
+    for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+      bytes += chunk.value.length;
+      if (bytes > maxBytes) throw tooLarge(maxBytes);
+      // A refused body is still read to its end, or the client would see a broken connection and not the answer.
+      isRefused ||= bytes > smallBodyBytes && uploadingBytes > maxUploadingBytes;
+      chunks.push(chunk.value);
+      uploadingBytes += chunk.value.length;
+      if (isRefused) letGo();
+    }
+    if (isRefused) throw new Problem("rate_limited", "Too many large bodies are being uploaded. Try again shortly.");
+    return Buffer.concat(chunks);
+  } finally {
+    letGo();
   }
-  return Buffer.concat(chunks);
 }
 
 function tooLarge(maxBytes: number): Problem {
