@@ -32,7 +32,6 @@ export function accentColours(accent: string, scheme: keyof typeof schemes) {
     accent: hexOf(button),
     "on-accent": hexOf(contrast(button, white) >= 4.5 ? white : black),
     link: hexOf(shaded(linkContrast)),
-    chart: hexOf(button),
   };
 }
 

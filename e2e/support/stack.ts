@@ -11,6 +11,7 @@ import { migrate } from "../../lib/db/migrate.ts";
 import { packageRoot } from "../../lib/package-root.ts";
 import { createRuntime } from "../../lib/runtime.ts";
 import { readSettings } from "../../lib/settings.ts";
+import { startApplication } from "./application.ts";
 import { startOidcProvider } from "./oidc-provider.ts";
 
 export const firstAdmin = { email: "admin@example.com", password: "correct horse battery" };
@@ -29,7 +30,10 @@ export async function withStack(use) {
     const oidc = await startOidcProvider();
     cleanUps.unshift(oidc.close);
 
-    const env = environment(cluster.url, await freePort(), oidc.url);
+    const application = await startApplication();
+    cleanUps.unshift(application.close);
+
+    const env = { ...environment(cluster.url, await freePort(), oidc.url), ...application.portalSettings };
     const runtime = createRuntime(readSettings(env));
     cleanUps.unshift(runtime.close);
 
@@ -45,7 +49,7 @@ export async function withStack(use) {
     await expect.poll(state, { timeout: 120_000 }).toBeDefined();
     expect(await state(), "hookwell web serves the console").toBe(200);
 
-    await use({ url, runtime, oidc });
+    await use({ url, runtime, oidc, application });
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();
   }
