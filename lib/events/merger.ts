@@ -15,7 +15,7 @@ interface Request {
 /** One statement runs while the other waits for its commit to reach the disk. More would only make each smaller. */
 const maxWriters = 2;
 const perStatement = { events: 500, bytes: 4 * mebibyte };
-const maxUnanswered = { events: 10_000, bytes: 128 * mebibyte };
+const maxUnanswered = { events: 10_000, bytes: 64 * mebibyte };
 
 /** About when the API answers 503 if the database is away. */
 const overdueAfterMs = 4000;
