@@ -13,9 +13,10 @@ const violationsShownPerRule = 10;
 const count = z.coerce.number().int().min(0);
 const planSchema = z.object({
   seed: count.default(randomInt(1e6)),
-  events: count.default(10_000),
+  events: count.min(1).default(10_000),
   faults: count.default(Object.keys(faults).length),
   rate: count.min(1).default(500),
+  minutes: count.min(1).default(60),
 });
 const options = Object.fromEntries(Object.keys(planSchema.shape).map((name) => [name, { type: "string" as const }]));
 const plan = planSchema.parse(parseArgs({ options }).values);

@@ -19,7 +19,7 @@ export class Publishers {
   #serial = 0;
   #isStopping = false;
 
-  constructor(doors: Record<string, Door>, seed: number, rate: number) {
+  constructor(doors: Record<string, Door>, { seed, rate }: { seed: number; rate: number }, mayReach: () => number) {
     // Each publisher calls equally often, and its calls carry half of its door's most.
     const eventsPerRound = Object.values(doors).reduce((sum, door) => sum + (door.maxEvents + 1) / 2, 0);
     const roundMs = (1000 * eventsPerRound * publishersPerDoor) / rate;
@@ -28,7 +28,8 @@ export class Publishers {
         Array.from({ length: publishersPerDoor }, async (_, index) => {
           const random = new Random(seed, name, index);
           while (!this.#isStopping) {
-            await Promise.all([sleep(random.between(0, 2 * roundMs)), this.#publish(name, door, random)]);
+            if (this.acknowledged >= mayReach()) await sleep(100);
+            else await Promise.all([sleep(random.between(0, 2 * roundMs)), this.#publish(name, door, random)]);
           }
         }),
       ),

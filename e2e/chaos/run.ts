@@ -17,9 +17,14 @@ export interface Plan {
   faults: number;
   /** Events a second, at most. */
   rate: number;
+  /** On a slow machine, the faults are fitted into this time, and publishing ends short of `events`. */
+  minutes: number;
 }
 
 const faultsAtOnce = 3;
+
+/** Publishing waits for delivery past this backlog, so that faults keep meeting fresh events. */
+const maxBacklog = 20_000;
 
 /** Publishes through the faults of the plan, waits until all is at rest, and gathers the evidence. */
 export async function runChaos(stack: Stack, plan: Plan, say: (line: string) => void): Promise<Evidence> {
@@ -27,21 +32,23 @@ export async function runChaos(stack: Stack, plan: Plan, say: (line: string) => 
   const doors = await openDoors(stack);
   const { arrivals, endpoints } = await startReceivers(stack, plan.seed);
   const replays: Scene["replays"] = [];
-  const publishers = new Publishers(doors, plan.seed, plan.rate);
+  const publishers = new Publishers(doors, plan, () => arrivals.length + maxBacklog);
+  const startedAt = Date.now();
+  const progress = () =>
+    Math.max(publishers.acknowledged / plan.events, (Date.now() - startedAt) / 60_000 / plan.minutes);
 
-  // Each loop takes the next fault from the one iterator. They are spread over the events, not over time.
+  // Each loop takes the next fault from the one iterator.
   const upcoming = scheduleOf(plan).entries();
   async function injectFaults(): Promise<void> {
     for (const [index, name] of upcoming) {
-      const dueAt = (plan.events * (index + 1)) / (plan.faults + 1);
-      await until("publishing to go on", () => publishers.acknowledged >= dueAt);
+      await until("publishing to go on", () => progress() >= (index + 1) / (plan.faults + 1));
       say(`${index + 1}. ${name} (${publishers.acknowledged} acknowledged, ${arrivals.length} requests)`);
       await faults[name]?.({ stack, endpoints, replays, random: new Random(plan.seed, "fault", index) });
     }
   }
   try {
     await Promise.all(Array.from({ length: faultsAtOnce }, injectFaults));
-    await until("the last events", () => publishers.acknowledged >= plan.events);
+    await until("the last events", () => progress() >= 1);
   } finally {
     await publishers.stop();
   }
