@@ -86,9 +86,9 @@ function write(given: unknown, ancestors: object[]): string {
 function writeContainer(container: object, ancestors: object[]): string {
   if (ancestors.includes(container)) refuse("a value that contains itself");
   if (ancestors.length === maxDepth) throw invalidField("", "Is nested too deeply.");
-  if (container instanceof Map || container instanceof Set || container instanceof Promise) {
-    refuse(`a ${container.constructor.name}`);
-  }
+  // A built-in such as a Map, an Error or a RegExp keeps its content out of its properties' reach.
+  const kind = Object.prototype.toString.call(container).slice("[object ".length, -1);
+  if (kind !== "Object" && kind !== "Array") refuse(`${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`);
 
   ancestors.push(container);
   const parts: string[] = [];
