@@ -23,6 +23,8 @@ export default async function PortalLayout(props: { params: Promise<{ session: s
   const [{ session }, { name, logoUrl, accent }] = await Promise.all([props.params, readBrand()]);
   return (
     <>
+      {/* Next.js swaps its own icon link on each navigation, and in that gap a browser asks for /favicon.ico. */}
+      <link rel="icon" href={logoUrl ?? "/icon.svg"} />
       {accent && <style>{accentStyles(accent)}</style>}
       <SessionGate id={session}>
         <DialogHost>
