@@ -11,6 +11,7 @@ const statusByCode = {
   delivery_unfinished: 409,
   invalid_state: 409,
   limit_reached: 409,
+  schema_not_additive: 409,
   too_large: 413,
   invalid_input: 422,
   rate_limited: 429,

@@ -44,6 +44,9 @@ test("saving changes the given fields, warns, and checks the example; unregister
   const hookwell = await createTestInstance();
   await emit(hookwell.sql, { type: "seen.only" });
   await hookwell.call(saveEventType, { name, description: "An order", schema: { type: "object" } });
+  await expect(hookwell.call(saveEventType, { name, schema: needsId, onlyAdditive: true })).rejects.toMatchObject({
+    code: "schema_not_additive",
+  });
   expect(await hookwell.call(saveEventType, { name, schema: needsId })).toMatchObject({
     description: "An order",
     warnings: ["data.id is now required."],

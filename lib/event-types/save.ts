@@ -6,7 +6,7 @@ import { now } from "../db/schema/columns.ts";
 import { storableText } from "../input.ts";
 import { nestsDeeperThan, rawJsonSchema } from "../json/raw.ts";
 import { type Context, operation } from "../operation.ts";
-import { invalidField, notFound } from "../problem.ts";
+import { invalidField, notFound, Problem } from "../problem.ts";
 import { invalidateRouting } from "../routing/invalidate.ts";
 import { cacheOf } from "./cache.ts";
 import { isProcessType } from "./catalogue.ts";
@@ -40,11 +40,14 @@ export const saveEventType = operation({
   summary: "Register an event type, or change the given fields of one",
   permission: "webhooks.admin",
   instanceOnly: true,
-  input: eventTypeRef.extend(fields.shape),
+  input: eventTypeRef.extend({
+    ...fields.shape,
+    onlyAdditive: z.boolean().optional().describe("Refuses a schema that would have `warnings`."),
+  }),
   output: eventTypeResource.extend({
     warnings: z.array(z.string()).describe("How the new schema does more than add to the old one."),
   }),
-  async run(context, { name, ...changes }) {
+  async run(context, { name, onlyAdditive, ...changes }) {
     const { db, audit } = context;
     if (changes.published !== undefined && !isProcessType(name)) {
       throw invalidField("published", "Only for a process's type. To publish a source's types, publish the source.");
@@ -63,6 +66,7 @@ export const saveEventType = operation({
     if (fault) throw invalidField(fault.path.replace("data", "example"), fault.message);
 
     const warnings = before?.schema && schema ? breakingChanges(JSON.parse(before.schema), JSON.parse(schema)) : [];
+    if (onlyAdditive && warnings.length > 0) throw new Problem("schema_not_additive", warnings.join(" "));
     const { personalData, published } = changes;
     await audit({ id: name, tenantId: null }, { fields: Object.keys(changes), personalData, published });
     return { ...(await findEventType(context, name)), warnings };

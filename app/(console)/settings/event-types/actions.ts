@@ -15,7 +15,7 @@ interface Fields {
 export async function saveEventTypeAction({ schema, example, ...fields }: Fields) {
   return withJsonFields({ schema, example }, async (json) => {
     const result = await act(saveEventType, { ...fields, ...json });
-    return result.ok ? { ...result, data: { warnings: result.data.warnings } } : result;
+    return result.ok ? { ...result, data: null } : result;
   });
 }
 

@@ -19,12 +19,13 @@ type Editable = Omit<EventType, "schema" | "example"> & { schema?: string; examp
 export function EventTypeForm({ type }: { type?: Editable }) {
   const router = useRouter();
   const list = paths.settings(useTenant(), "event-types");
-  const [warnings, setWarnings] = useState<string[]>([]);
+  const [warning, setWarning] = useState<string>();
+  const saveLabel = warning ? "Save anyway" : "Save";
   const isProcess = type?.name.startsWith("process.");
 
-  function save(form: FormData) {
+  async function save(form: FormData) {
     const text = (name: string) => String(form.get(name) ?? "").trim();
-    return (type ? saveEventTypeAction : registerEventTypeAction)({
+    const result = await (type ? saveEventTypeAction : registerEventTypeAction)({
       name: type?.name ?? text("name"),
       description: text("description") || null,
       version: toVersion(text("version"), type?.version),
@@ -33,12 +34,14 @@ export function EventTypeForm({ type }: { type?: Editable }) {
       deprecation: text("deprecation") || null,
       personalData: form.has("personalData"),
       published: isProcess ? form.has("published") : undefined,
+      onlyAdditive: !warning,
     });
+    if (result.ok || !type || result.status !== 409) return result;
+    setWarning(result.message);
+    return { ...result, message: "" };
   }
 
-  function finish({ warnings }: { warnings: string[] }) {
-    setWarnings(warnings);
-    if (warnings.length > 0) return;
+  function finish() {
     toast.success("Event type saved.");
     router.push(list);
   }
@@ -60,7 +63,12 @@ export function EventTypeForm({ type }: { type?: Editable }) {
       </div>
       <div className="grid gap-4 md:grid-cols-2">
         <Field name="schema" label="Schema" optional hint="A JSON Schema. Events that do not fit it are refused.">
-          <Textarea defaultValue={type?.schema} spellCheck={false} className="min-h-40! font-mono text-xs/5" />
+          <Textarea
+            defaultValue={type?.schema}
+            onChange={() => setWarning(undefined)}
+            spellCheck={false}
+            className="min-h-40! font-mono text-xs/5"
+          />
         </Field>
         <Field name="example" label="Example" optional hint="An event's data, as JSON.">
           <Textarea defaultValue={type?.example} spellCheck={false} className="min-h-40! font-mono text-xs/5" />
@@ -89,14 +97,9 @@ export function EventTypeForm({ type }: { type?: Editable }) {
         />
       )}
       {type?.internal && !isProcess && <Notice tone="neutral">It stays internal until its source is published.</Notice>}
-      {warnings.length > 0 && (
-        <Notice tone="warn" title="Saved, but this change is not additive.">
-          It can break publishers or receivers, so consider a new version or type.
-          <ul className="mt-1 list-disc pl-4">
-            {warnings.map((warning) => (
-              <li key={warning}>{warning}</li>
-            ))}
-          </ul>
+      {warning && (
+        <Notice tone="warn" title="Not saved yet: this change is not additive.">
+          {warning} That can break publishers or receivers, so consider a new version or type.
         </Notice>
       )}
       <div className="flex flex-wrap justify-end gap-2">
@@ -109,8 +112,8 @@ export function EventTypeForm({ type }: { type?: Editable }) {
             Remove
           </DialogButton>
         )}
-        <ButtonLink href={list}>Back</ButtonLink>
-        <SubmitButton>{type?.registered ? "Save" : "Register type"}</SubmitButton>
+        <ButtonLink href={list}>Cancel</ButtonLink>
+        <SubmitButton>{type?.registered ? saveLabel : "Register type"}</SubmitButton>
       </div>
     </Form>
   );
