@@ -6,7 +6,11 @@ const config: NextConfig = {
   poweredByHeader: false,
   // Otherwise Next.js writes AGENTS.md into the checkout, and a build may look for upgrades and stop at a menu.
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  experimental: {
+    agentUpgrade: false,
+    // The publish form sends up to 1 MiB of data as a JSON string, and escaping can double that.
+    serverActions: { bodySizeLimit: "3mb" },
+  },
   // Bundle pino, or Next.js reaches it through a symbolic link, which `npm pack` drops. Its thread-stream cannot be
   // bundled, and only serves transports, which Hookwell has none of.
   transpilePackages: ["pino"],

@@ -17,6 +17,18 @@ export function countOf(count: number, singular: string, plural = `${singular}s`
   return `${formatCount(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** A dry run's count, to begin a sentence. On a long history it covers only the newest rows. */
+export function dryRunCount(
+  { count, atLeast }: { count: number; atLeast?: boolean },
+  singular: string,
+  plural = `${singular}s`,
+): string {
+  if (!atLeast) return countOf(count, singular, plural);
+  return count > 0
+    ? `At least ${countOf(count, singular, plural)}`
+    : `None of the newest match, but any older ${plural} that do`;
+}
+
 /** Rounded down, so that 100% means that nothing failed. */
 export function formatPercent(fraction: number | null): string {
   return fraction === null ? noValue : `${Math.floor(fraction * 1000 + 1e-9) / 10}%`;

@@ -146,7 +146,7 @@ test("a selection and a whole filter are reviewed, followed and stopped", async 
   await hookwell.publish();
   await hookwell.settle();
   await confirm(page, "Cancel delivery", { review: "58 deliveries", result: "58 deliveries were cancelled." });
-  await page.goto("/deliveries?status=cancelled");
+  await page.goto("/deliveries?status=cancelled,dead_letter");
   await chooseFromMenu(page, "Act on all matching", "Delete");
   await confirm(page, "Delete", { review: "58 deliveries will be deleted.", result: "58 deliveries were deleted." });
   const left = await hookwell.sql`select status from webhooks.delivery order by 1`;

@@ -2,7 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { deleteEndpoint } from "../lib/endpoints/delete.ts";
 import { getEndpoint } from "../lib/endpoints/read.ts";
 import { createSubscription } from "../lib/subscriptions/create.ts";
-import { chooseAction, confirm } from "./support/dialogs.ts";
+import { chooseAction, confirm } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
 test.beforeEach(({ signIn }) => signIn());
@@ -13,7 +13,14 @@ const verify = (secret, { body, headers }) => new Webhook(secret).verify(body, h
 test("a new endpoint gets a test event that its secret verifies", async ({ page, hookwell, checkScreen }) => {
   const receiver = await hookwell.addReceiver();
   await hookwell.call(deleteEndpoint, receiver.ref);
+  await hookwell.addTenant("acme");
+  await hookwell.publish({ tenantId: "acme", type: "parcel.shipped" });
+  await hookwell.settle();
   await page.goto("/endpoints/new");
+  await page.getByLabel("Tenant", { exact: true }).fill("acme");
+  await expect(page.getByRole("checkbox", { name: "parcel.shipped" })).toBeVisible();
+  await page.getByLabel("Tenant", { exact: true }).fill("default");
+  await expect(page.getByRole("checkbox", { name: "parcel.shipped" })).toHaveCount(0);
   await page.getByRole("textbox", { name: "URL" }).fill(` ${receiver.url}/orders `);
   await page.getByLabel("Name", { exact: true }).fill("<script>Orders</script>");
   await page.getByRole("button", { name: "Create endpoint" }).click();
@@ -26,9 +33,9 @@ test("a new endpoint gets a test event that its secret verifies", async ({ page,
   await page.getByRole("link", { name: "Go to the endpoint" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("<script>Orders</script>");
 
-  await page.getByRole("button", { name: "Send Test Event" }).click();
+  await page.getByRole("button", { name: "Send test event" }).click();
   await page.getByLabel("Data").fill('{"id":9007199254740993}');
-  await confirm(page, "Send Test Event", "The endpoint answered 204.");
+  await confirm(page, "Send test event", { result: "The endpoint answered 204." });
   expect(verify(secret, receiver.requests[0]).type).toBe("webhooks.test");
   expect(receiver.requests[0].body).toContain('"data":{"id":9007199254740993}');
 });
@@ -48,11 +55,12 @@ test("the list and the page say what is wrong", async ({ page, hookwell, checkSc
   await expect(page.getByRole("row")).toHaveCount(2);
   await page.getByRole("link", { name: "Old CRM" }).click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText("410 Gone");
+  await expect(page.getByRole("row", { name: "order.created" })).toContainText("HTTP 410 · waiting");
   await checkScreen("endpoint");
 
   gone.respond = () => 204;
   await page.getByRole("button", { name: "Resume" }).click();
-  await confirm(page, "Resume", "Old CRM is active.");
+  await confirm(page, "Resume", { result: "Old CRM is active." });
   await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
 });
 
@@ -60,7 +68,7 @@ test("an endpoint is paused, resumed, backfilled and deleted", async ({ page, ho
   const receiver = await hookwell.addReceiver({ name: "Shop", eventTypes: ["order.*"] });
   await page.goto(pathOf(receiver, "subscriptions"));
   await chooseAction(page, "Shop", "Pause");
-  await confirm(page, "Pause", "Shop is paused.");
+  await confirm(page, "Pause", { result: "Shop is paused." });
   await hookwell.publish();
   await hookwell.publish({ type: "invoice.paid" });
   await hookwell.settle();
@@ -69,17 +77,17 @@ test("an endpoint is paused, resumed, backfilled and deleted", async ({ page, ho
   await page.goto(pathOf(receiver, "subscriptions"));
   await chooseAction(page, "Shop", "Resume");
   await expect(page.getByRole("dialog")).toContainText("1 delivery is waiting");
-  await confirm(page, "Resume", "Shop is active.");
+  await confirm(page, "Resume", { result: "Shop is active." });
   await expect.poll(() => receiver.requests.length).toBe(1);
 
   await hookwell.call(createSubscription, { ...receiver.ref, eventTypes: ["invoice.*"] });
   await chooseAction(page, "Shop", "Backfill events");
   await expect(page.getByRole("dialog")).toContainText("2 events will be checked.");
-  await confirm(page, "Backfill events", "1 delivery was added.");
+  await confirm(page, "Backfill events", { result: "1 delivery was added." });
   await expect.poll(() => receiver.requests.at(-1).body).toContain("invoice.paid");
 
   await chooseAction(page, "Shop", "Delete");
-  await confirm(page, "Delete endpoint", "Shop was deleted.");
+  await confirm(page, "Delete endpoint", { result: "Shop was deleted." });
   await expect(page.getByText("No endpoints yet")).toBeVisible();
 });
 
@@ -89,10 +97,10 @@ test("a secret is revealed, rotated and revoked", async ({ page, hookwell, check
   await page.goto(pathOf(receiver, "secrets"));
   expect(await page.content()).not.toContain(old);
   await chooseAction(page, "the secret", "Reveal");
-  await confirm(page, "Reveal secret", old);
+  await confirm(page, "Reveal secret", { result: old });
 
-  await page.getByRole("button", { name: "Rotate Signing Secret" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Rotate Signing Secret" }).click();
+  await page.getByRole("button", { name: "Rotate signing secret" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Rotate signing secret" }).click();
   const current = await page.getByText(/^whsec_\S+$/).innerText();
   await page.getByRole("button", { name: "Done" }).click();
   const retiring = page.getByRole("row", { name: "Retiring" });
@@ -101,7 +109,7 @@ test("a secret is revealed, rotated and revoked", async ({ page, hookwell, check
   await checkScreen("endpoint-secrets");
 
   await chooseAction(page, `the secret ${await retiring.locator("code").innerText()}`, "Revoke");
-  await confirm(page, "Revoke secret", "The secret was revoked.");
+  await confirm(page, "Revoke secret", { result: "The secret was revoked." });
   await hookwell.publish();
   await hookwell.settle();
   expect(verify(current, receiver.requests[0]).data).toEqual({ id: 42 });
@@ -162,6 +170,13 @@ test("controls that a role lacks are not shown", async ({ page, hookwell, signIn
   await page.goto(pathOf(receiver, "settings"));
   await expect(page.getByRole("region", { name: "Retries" })).toBeVisible();
   await expect(page.getByRole("button", { name: /^(Edit|Add|Send Test|Actions)/ })).toHaveCount(0);
+  await hookwell.addTenant("acme");
+  await hookwell.publish({ tenantId: "acme", type: "parcel.shipped" });
+  await hookwell.settle();
   await page.goto("/endpoints/new");
+  await page.getByLabel("Tenant", { exact: true }).fill("acme");
+  await expect(page.getByRole("checkbox", { name: "parcel.shipped" })).toBeVisible();
+  await page.getByLabel("Tenant", { exact: true }).fill("default");
+  await expect(page.getByRole("checkbox", { name: "parcel.shipped" })).toHaveCount(0);
   await expect(page).toHaveURL("/no-access");
 });

@@ -38,6 +38,21 @@ test("an event is published as typed, explained, replayed and erased", async ({ 
   await expect(page.locator("body")).not.toContainText("9007199254740993");
 });
 
+test("the form takes data up to the limit, however much of it needs escaping", async ({ page, hookwell }) => {
+  const atLimit = `"${'\\"'.repeat(512 * 1024 - 1)}"`;
+  await page.goto("/events/new");
+  await page.getByLabel("Event type").fill("file.uploaded");
+  async function publish(data) {
+    // Hidden, because laying out so much text takes the browser seconds.
+    await page.getByLabel("Data").evaluate((box, value) => Object.assign(box, { value, style: "display: none" }), data);
+    await page.getByRole("button", { name: "Publish event" }).click();
+  }
+  await publish(`[${atLimit}]`);
+  await expect(page.getByText("Larger than the limit of 1 MiB.")).toBeVisible();
+  await publish(atLimit);
+  await expect.poll(() => hookwell.sql`select from webhooks.event where data = ${atLimit}`).toHaveLength(1);
+});
+
 test("times are the same instants, whatever the zones", async ({ page, hookwell, checkScreen }) => {
   await hookwell.addReceiver({ eventTypes: ["order.*"] });
   await hookwell.addReceiver({ eventTypes: ["order.shipped"], respond: () => 500, retrySchedule: [] });

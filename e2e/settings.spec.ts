@@ -1,4 +1,4 @@
-import { chooseAction, confirm } from "./support/dialogs.ts";
+import { chooseAction, confirm } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
 test.beforeEach(({ signIn }) => signIn());
@@ -23,7 +23,7 @@ test("a tenant is added, renamed and deleted, and the audit log tells", async ({
   await chooseAction(page, "acme", "Delete");
   await expect(dialog.getByRole("button", { name: "Delete tenant" })).toBeDisabled();
   await dialog.getByLabel("Type acme to confirm").fill("acme");
-  await confirm(page, "Delete tenant", "acme was deleted.");
+  await confirm(page, "Delete tenant", { result: "acme was deleted." });
 
   await page.getByRole("link", { name: "Audit log" }).click();
   await expect(page.getByRole("row", { name: "tenant.delete" })).toContainText("user:admin@example.com");
@@ -45,7 +45,7 @@ test("an API key is shown once, works, and is revoked", async ({ page, request, 
   expect(await page.content()).not.toContain(key);
   await checkScreen("api-keys");
   await chooseAction(page, "Checkout", "Revoke");
-  await confirm(page, "Revoke key", "Checkout was revoked.");
+  await confirm(page, "Revoke key", { result: "Checkout was revoked." });
   await expect.poll(status).toBe(401);
 });
 
@@ -53,13 +53,13 @@ test("one switch holds all sending", async ({ page, hookwell, checkScreen }) => 
   const receiver = await hookwell.addReceiver();
   await page.goto("/settings/sending");
   await page.getByRole("button", { name: "Pause all sending" }).click();
-  await confirm(page, "Pause all sending", "Sending is paused.");
+  await confirm(page, "Pause all sending", { result: "Sending is paused." });
   await hookwell.publish();
   await hookwell.settle();
   await checkScreen("sending");
   expect(receiver.requests).toHaveLength(0);
 
   await page.getByRole("button", { name: "Resume all sending" }).click();
-  await confirm(page, "Resume all sending", "Sending has resumed.");
+  await confirm(page, "Resume all sending", { result: "Sending has resumed." });
   await expect.poll(() => receiver.requests.length).toBe(1);
 });

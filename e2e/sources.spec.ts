@@ -1,4 +1,5 @@
 import { freePort } from "../lib/cluster/free-port.ts";
+import { getEventType } from "../lib/event-types/read.ts";
 import { chooseFromMenu, confirm } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -7,6 +8,7 @@ test.beforeEach(({ signIn }) => signIn());
 test("a seen type is registered, and a change that is not additive is warned of", async ({
   page,
   hookwell,
+  signIn,
   checkScreen,
 }) => {
   for (const type of ["order.created", "process.invoice_run.completed"]) await hookwell.publish({ type });
@@ -20,6 +22,7 @@ test("a seen type is registered, and a change that is not additive is warned of"
   await page.getByRole("button", { name: "Register type" }).click();
   await expect(page.getByLabel("Example")).toHaveAccessibleDescription("Must be integer.");
   await page.getByLabel("Example").fill('{"id": 9007199254740993}');
+  await expect(page.getByLabel("Example")).toHaveAttribute("aria-invalid", "false");
   await page.getByRole("button", { name: "Register type" }).click();
   await expect(page.getByRole("row", { name: "order.created" })).toContainText("RegisteredSchemaPersonal data2");
   await expect(page.getByRole("row", { name: "invoice_run" })).toContainText("SeenInternal");
@@ -33,6 +36,10 @@ test("a seen type is registered, and a change that is not additive is warned of"
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("data.id is now required.")).toBeVisible();
   await checkScreen("event-type");
+  const savedSchema = async () => (await hookwell.call(getEventType, { name: "order.created" })).schema.text;
+  expect(await savedSchema()).not.toContain("required");
+  await page.getByRole("button", { name: "Save anyway" }).click();
+  await expect.poll(savedSchema).toContain("required");
 
   await page.goto("/settings/event-types/type");
   await page.getByLabel("Name").fill("order.created");
@@ -42,6 +49,11 @@ test("a seen type is registered, and a change that is not additive is warned of"
   await page.getByLabel("Publish to tenants").check();
   await page.getByRole("button", { name: "Register type" }).click();
   await expect(page.getByRole("row", { name: "invoice_run" })).toContainText("Registered—");
+
+  await signIn(await hookwell.addUser({ role: "view" }));
+  await page.goto("/settings/event-types/type?name=order.created");
+  await expect(page.getByRole("figure", { name: "Example" })).toContainText("9007199254740993");
+  await checkScreen("event-type-read-only");
 });
 
 test("a table is watched without its credentials, published and repaired", async ({ page, hookwell, checkScreen }) => {
@@ -68,6 +80,7 @@ test("a table is watched without its credentials, published and repaired", async
   await expect(page.getByText("Published to default")).toBeVisible();
   await page.getByRole("link", { name: "Edit" }).click();
   await page.getByLabel("Deletes").uncheck();
+  await checkScreen("source-table-edit");
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("orders.inserted, orders.updated, orders.paid")).toBeVisible();
 
@@ -99,6 +112,7 @@ test("an inbound URL counts its requests and takes a new secret; a broker shows 
   await page.getByLabel("Name").fill("shop");
   await page.getByLabel("Scheme").selectOption("token");
   await page.getByLabel("Secret").fill("first-token");
+  await checkScreen("source-inbound-new");
   await page.getByRole("button", { name: "Add source" }).click();
   const url = await page.getByText(/\/api\/v1\/inbound\/src_/).innerText();
   async function send(token, id) {

@@ -1,7 +1,7 @@
 import { saveEventType } from "../lib/event-types/save.ts";
 import { RawJson } from "../lib/json/raw.ts";
 import { listSubscriptions } from "../lib/subscriptions/read.ts";
-import { chooseAction, confirm } from "./support/dialogs.ts";
+import { chooseAction, confirm } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
 test.beforeEach(({ signIn }) => signIn());
@@ -75,9 +75,9 @@ test("a subscription is found by a type that it covers, turned off and deleted",
   await expect(page.getByRole("row")).toHaveCount(2);
 
   await chooseAction(page, "order.* to Shop", "Turn off");
-  await confirm(page, "Turn off", "The subscription is off.");
+  await confirm(page, "Turn off", { result: "The subscription is off." });
   await expect(page.getByRole("row", { name: "Shop" })).toContainText("Off");
   await chooseAction(page, "order.* to Shop", "Delete");
-  await confirm(page, "Delete subscription", "The subscription was deleted.");
+  await confirm(page, "Delete subscription", { result: "The subscription was deleted." });
   await expect(page.getByText("No subscription matches")).toBeVisible();
 });

@@ -6,13 +6,21 @@ import { useDebounced } from "@/components/ui/hooks.ts";
 import { useOperation } from "../_data/use-operation.ts";
 
 /** A tenant's id, with suggestions as it is typed: there can be too many tenants for a select. */
-export function TenantInput({ defaultValue = "" }: { defaultValue?: string }) {
+export function TenantInput({ defaultValue = "", onChange }: { defaultValue?: string; onChange?(text: string): void }) {
   const listId = useId();
   const [text, setText] = useState(defaultValue);
   const { data: page } = useOperation("tenants", { search: useDebounced(text).slice(0, 200), limit: 20 });
   return (
     <>
-      <Input list={listId} value={text} onChange={(event) => setText(event.target.value)} spellCheck={false} />
+      <Input
+        list={listId}
+        value={text}
+        onChange={({ target }) => {
+          setText(target.value);
+          onChange?.(target.value);
+        }}
+        spellCheck={false}
+      />
       <datalist id={listId}>
         {page?.data.map(({ id, name }) => (
           <option key={id} value={id}>

@@ -1,14 +1,13 @@
 import { listDeliveryAttempts } from "@/lib/attempts/list.ts";
 import { getBulkOperation, listBulkOperations } from "@/lib/bulk/operations.ts";
-import { getDelivery } from "@/lib/deliveries/read.ts";
+import { getDelivery, listDeliveries } from "@/lib/deliveries/read.ts";
 import { listEvents } from "@/lib/events/read.ts";
 import { listWatchableTables } from "@/lib/tables/watchable.ts";
-import { listDeliveriesOfAnyStatus } from "../(console)/deliveries/any-status.ts";
 
 export const deliveryQueries = {
   bulkOperation: getBulkOperation,
   bulkOperations: listBulkOperations,
-  deliveries: listDeliveriesOfAnyStatus,
+  deliveries: listDeliveries,
   delivery: getDelivery,
   deliveryAttempts: listDeliveryAttempts,
   events: listEvents,

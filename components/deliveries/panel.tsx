@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { z } from "zod";
 import type { Attempt } from "@/lib/attempts/attempt.ts";
 import type { getDelivery } from "@/lib/deliveries/read.ts";
+import { nameEndpoint } from "../endpoints/wording.ts";
 import { countOf } from "../format.ts";
 import { Status } from "../ui/badge.tsx";
 import { Code } from "../ui/code.tsx";
@@ -14,7 +15,6 @@ import { Notice } from "../ui/notice.tsx";
 import { SidePanel } from "../ui/side-panel.tsx";
 import { Time } from "../ui/time.tsx";
 import { Attempts } from "./attempts.tsx";
-import { nameEndpoint } from "./table.tsx";
 
 type DeliveryDetail = z.output<typeof getDelivery.output>;
 

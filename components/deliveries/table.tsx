@@ -2,13 +2,14 @@
 
 import type { ReactNode } from "react";
 import type { Delivery } from "@/lib/deliveries/read.ts";
+import { nameEndpoint } from "../endpoints/wording.ts";
 import { noValue } from "../format.ts";
 import { Status } from "../ui/badge.tsx";
 import { Code } from "../ui/code.tsx";
 import { Checkbox } from "../ui/field.tsx";
 import { RowLink } from "../ui/link.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { Time } from "../ui/time.tsx";
+import { Time, useIsAhead } from "../ui/time.tsx";
 import { nameFailure } from "./failure-name.ts";
 
 interface Selection {
@@ -79,10 +80,6 @@ export function DeliveriesTable(props: DeliveriesTableProps) {
   );
 }
 
-export function nameEndpoint({ endpointName, endpointUrl }: Delivery): string {
-  return endpointName || endpointUrl.replace(/^https?:\/\//, "");
-}
-
 function selectColumn(deliveries: Delivery[], { ids, onChange }: Selection): Column<Delivery> {
   const isAll = deliveries.every(({ id }) => ids.includes(id));
   return {
@@ -114,12 +111,24 @@ function LastResult({ delivery }: { delivery: Delivery }) {
       <span title={lastError ?? undefined} className="relative">
         {nameFailure({ errorCode, httpStatus })}
       </span>
-      {status === "retrying" && nextAttemptAt && (
-        <span className="text-muted">
-          {" · due "}
-          <Time value={nextAttemptAt} />
-        </span>
-      )}
+      {status === "retrying" && nextAttemptAt && <NextAttempt at={nextAttemptAt} />}
     </>
+  );
+}
+
+/** Once its time has come, something else holds it, such as a disabled endpoint. The side panel says what. */
+function NextAttempt({ at }: { at: string }) {
+  return (
+    <span className="text-muted">
+      {" "}
+      ·{" "}
+      {useIsAhead(at) ? (
+        <>
+          due <Time value={at} />
+        </>
+      ) : (
+        "waiting"
+      )}
+    </span>
   );
 }

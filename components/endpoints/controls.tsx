@@ -32,7 +32,7 @@ export function EndpointControls(props: ControlsProps) {
     <>
       {test && (
         <DialogButton dialog={<TestDialog {...{ name, test, deliveryHref, exampleTypes }} />}>
-          <FlaskConical /> Send Test Event
+          <FlaskConical /> Send test event
         </DialogButton>
       )}
       {(pause || resume || rotate || remove || children) && (
@@ -50,7 +50,7 @@ export function EndpointControls(props: ControlsProps) {
           {children}
           {rotate && (
             <MenuItem dialog={<RotateDialog rotate={rotate} privileges={privileges} />}>
-              <RefreshCw /> Rotate Signing Secret
+              <RefreshCw /> Rotate signing secret
             </MenuItem>
           )}
           {remove && (

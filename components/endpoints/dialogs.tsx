@@ -22,9 +22,9 @@ export function TestDialog({ name, test, deliveryHref, exampleTypes }: TestDialo
   const [data, setData] = useState("");
   return (
     <ActionDialog
-      title="Send Test Event"
+      title="Send test event"
       description={`One signed event goes to ${name} now, whatever its health and subscriptions.`}
-      confirm="Send Test Event"
+      confirm="Send test event"
       action={(form) => test(String(form.get("type")), data)}
       result={(result) => <TestOutcome result={result} href={deliveryHref(result.deliveryId)} />}
     >

@@ -87,9 +87,9 @@ export function NewEndpoint({
           </div>
         </Card>
         {children}
-        <div className="flex gap-2">
-          <SubmitButton>Create endpoint</SubmitButton>
+        <div className="flex justify-end gap-2">
           <ButtonLink href={listHref}>Cancel</ButtonLink>
+          <SubmitButton>Create endpoint</SubmitButton>
         </div>
       </Form>
     </div>

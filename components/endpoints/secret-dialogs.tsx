@@ -63,9 +63,9 @@ const overlaps = {
 export function RotateDialog({ rotate, privileges }: Needs<"rotate"> & { privileges: Privileges }) {
   return (
     <ActionDialog
-      title="Rotate Signing Secret"
+      title="Rotate signing secret"
       description="A new secret starts signing at once."
-      confirm="Rotate Signing Secret"
+      confirm="Rotate signing secret"
       action={rotate}
       result={(added) => (
         <>

@@ -79,7 +79,7 @@ export function Secrets({ secrets, actions: { rotate, reveal, revoke }, privileg
       actions={
         rotate && (
           <DialogButton dialog={<RotateDialog rotate={rotate} privileges={privileges} />}>
-            <RefreshCw /> Rotate Signing Secret
+            <RefreshCw /> Rotate signing secret
           </DialogButton>
         )
       }

@@ -5,6 +5,11 @@ export function nameOf({ id, name, url }: Pick<Endpoint, "id" | "name" | "url">)
   return name || url?.replace(/^https?:\/\//, "") || id;
 }
 
+/** For a record that belongs to an endpoint. */
+export function nameEndpoint(record: { endpointId: string; endpointName: string | null; endpointUrl: string | null }) {
+  return nameOf({ id: record.endpointId, name: record.endpointName, url: record.endpointUrl });
+}
+
 /** The one word that matters most about an endpoint now. */
 export function conditionOf(endpoint: Endpoint) {
   if (endpoint.status !== "active") return endpoint.status;

@@ -98,9 +98,9 @@ export function SubscriptionForm(props: SubscriptionFormProps) {
       {save ? (
         <Form action={() => save(changesOf(draft, original))} onDone={onSaved}>
           {settings}
-          <div className="flex gap-2">
-            <SubmitButton>{subscription ? "Save" : "Create subscription"}</SubmitButton>
+          <div className="flex justify-end gap-2">
             <ButtonLink href={cancelHref}>Cancel</ButtonLink>
+            <SubmitButton>{subscription ? "Save" : "Create subscription"}</SubmitButton>
           </div>
         </Form>
       ) : (

@@ -2,7 +2,7 @@
 
 import { Pause, Play, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { nameOf } from "../endpoints/wording.ts";
+import { nameEndpoint } from "../endpoints/wording.ts";
 import { countCriteria } from "../filters/draft.ts";
 import { countOf } from "../format.ts";
 import { ActionDialog } from "../ui/action-dialog.tsx";
@@ -29,10 +29,6 @@ interface SubscriptionsTableProps {
   empty: ReactNode;
 }
 
-function endpointOf({ endpointId: id, endpointName: name, endpointUrl: url }: SubscriptionView): string {
-  return nameOf({ id, name, url });
-}
-
 function describeBody({ detail, includeFields, excludeFields, lockKeys }: SubscriptionView): string {
   const parts = [
     details[detail].label,
@@ -55,7 +51,7 @@ export function SubscriptionsTable({ subscriptions, hrefOf, without = [], action
         </RowLink>
       ),
     },
-    { label: "Endpoint", cell: (subscription) => <span className="line-clamp-2">{endpointOf(subscription)}</span> },
+    { label: "Endpoint", cell: (subscription) => <span className="line-clamp-2">{nameEndpoint(subscription)}</span> },
     { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId}</span> },
     {
       label: "Filter",
@@ -82,7 +78,7 @@ export function SubscriptionsTable({ subscriptions, hrefOf, without = [], action
 
 function Actions({ subscription, setActive, remove }: SubscriptionActions & { subscription: SubscriptionView }) {
   const { active, eventTypes } = subscription;
-  const subject = `${eventTypes.slice(0, 3).join(", ")} to ${endpointOf(subscription)}`;
+  const subject = `${eventTypes.slice(0, 3).join(", ")} to ${nameEndpoint(subscription)}`;
   const toggle = active ? "Turn off" : "Turn on";
   const toggleDialog = (
     <ActionDialog

@@ -6,6 +6,7 @@ import {
   createContext,
   type ReactNode,
   type SubmitEvent,
+  type SyntheticEvent,
   use,
   useEffect,
   useRef,
@@ -44,6 +45,7 @@ export interface FormProps<Data> {
 export function Form<Data>({ action, onDone, children }: FormProps<Data>) {
   const element = useRef<HTMLFormElement>(null);
   const [refusal, setRefusal] = useState<Refusal>();
+  const [edited, setEdited] = useState<string[]>([]);
   const [isPending, startTransition] = useTransition();
   const refresh = useRefresh();
 
@@ -64,6 +66,7 @@ export function Form<Data>({ action, onDone, children }: FormProps<Data>) {
         unstable_rethrow(error);
         return unanswered;
       });
+      setEdited([]);
       if (!result.ok) return setRefusal({ errors: result.errors, message: whatNoFieldShows(form, result) });
       setRefusal(undefined);
       refresh();
@@ -71,10 +74,16 @@ export function Form<Data>({ action, onDone, children }: FormProps<Data>) {
     });
   }
 
+  function noteEdit({ target }: SyntheticEvent) {
+    const name = (target as HTMLElement).closest<HTMLElement>("[data-field]")?.dataset.field;
+    if (refusal && name && !edited.includes(name)) setEdited([...edited, name]);
+  }
+
+  const errors = refusal?.errors.filter((error) => !edited.some((name) => belongsTo(name, error))) ?? [];
   return (
-    <form ref={element} method="post" noValidate onSubmit={submit} className="flex flex-col gap-4">
+    <form ref={element} method="post" noValidate onSubmit={submit} onChange={noteEdit} className="flex flex-col gap-4">
       {refusal?.message && <Notice tone="bad">{refusal.message}</Notice>}
-      <FormState value={{ errors: refusal?.errors ?? [], isPending }}>{children}</FormState>
+      <FormState value={{ errors, isPending }}>{children}</FormState>
     </form>
   );
 }

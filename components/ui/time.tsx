@@ -20,6 +20,14 @@ function onTick(listener: () => void) {
   };
 }
 
+export function useIsAhead(time: string): boolean {
+  return useSyncExternalStore(
+    onTick,
+    () => Date.parse(time) > Date.now(),
+    () => true,
+  );
+}
+
 /** "5 min ago", with the exact time and zone on hover; or with `exact`, the other way round. */
 export function Time({ value, exact }: { value: string; exact?: boolean }) {
   const relative = useSyncExternalStore(

@@ -9,11 +9,15 @@ export async function chooseFromMenu(page, button, item) {
   await page.getByRole("menuitem", { name: item }).click();
 }
 
-/** Takes the dialog named `title` from its review step, through its result step, to closed. */
-export async function confirm(page, title, { review, result }) {
-  const dialog = page.getByRole("dialog", { name: title });
+export function chooseAction(page, record, action) {
+  return chooseFromMenu(page, `Actions for ${record}`, action);
+}
+
+/** Takes the topmost dialog from its review step, through its result step, to closed. */
+export async function confirm(page, label, { review = "", result }) {
+  const dialog = page.getByRole("dialog").last();
   await expect(dialog).toContainText(review);
-  await dialog.getByRole("button", { name: title }).click();
+  await dialog.getByRole("button", { name: label }).click();
   await expect(dialog).toContainText(result);
   await dialog.getByRole("button", { name: "Done" }).click();
 }

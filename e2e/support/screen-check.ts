@@ -6,6 +6,8 @@ const viewports = [
   { width: 1440, height: 900 },
 ];
 
+const colourRules = ["color-contrast", "link-in-text-block"];
+
 /** Checks what the page shows now, in light and dark at both widths, and saves a screenshot of each. */
 export async function checkScreen(page, name, consoleErrors) {
   for (const viewport of viewports) {
@@ -19,7 +21,9 @@ export async function checkScreen(page, name, consoleErrors) {
         fullPage: (await page.locator("[data-overlay]").count()) === 0,
         animations: "disabled",
       });
-      const { violations } = await new AxeBuilder({ page }).analyze();
+      // Legacy mode spares opening a page for each run. The schemes differ only in colour, so one gets every rule.
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      const { violations } = await (colorScheme === "dark" ? axe.withRules(colourRules) : axe).analyze();
       const serious = violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));

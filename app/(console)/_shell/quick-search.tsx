@@ -18,7 +18,7 @@ const kinds = {
   event: { label: "Event", icon: Zap, href: paths.event },
   delivery: { label: "Delivery", icon: Send, href: paths.delivery },
   endpoint: { label: "Endpoint", icon: Webhook, href: paths.endpoint },
-  subscription: { label: "Subscription", icon: Route, href: paths.subscriptions },
+  subscription: { label: "Subscription", icon: Route, href: paths.subscription },
   api_key: { label: "API key", icon: KeyRound, href: (tenant) => paths.settings(tenant, "api-keys") },
   user: { label: "User", icon: User, href: (tenant) => paths.settings(tenant, "users") },
   tenant: { label: "Tenant", icon: Building2, href: (tenant) => paths.home(tenant) },

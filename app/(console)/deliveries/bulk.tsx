@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { type Output, useLiveOperation, useOperation } from "@/app/_data/use-operation.ts";
 import { BulkProgress } from "@/components/deliveries/progress.tsx";
 import { type DeliveryAction, wording } from "@/components/deliveries/wording.ts";
-import { countOf, formatCount } from "@/components/format.ts";
+import { dryRunCount, formatCount } from "@/components/format.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { useRefresh } from "@/components/ui/hooks.ts";
 import { Notice } from "@/components/ui/notice.tsx";
@@ -29,6 +29,7 @@ export function BulkDialog({ action, tenantId, filter, onStarted }: BulkDialogPr
   }, [action, tenantId, filter]);
 
   const reviewed = review?.ok ? review.data : undefined;
+  const mayChange = Boolean(reviewed?.count || reviewed?.atLeast);
   const scope = filter.ids
     ? `the ${formatCount(filter.ids.length)} selected`
     : `all that match the filter, on every page${tenantId ? `, in ${tenantId}` : ""}`;
@@ -45,17 +46,17 @@ export function BulkDialog({ action, tenantId, filter, onStarted }: BulkDialogPr
       description={`Applies to ${scope}${takes ? `, if they are ${takes}` : ""}.`}
       confirm={label}
       destructive={action === "delete"}
-      disabled={!reviewed?.count}
+      disabled={!mayChange}
       action={start}
       result={(started) => "id" in started && <LiveProgress started={started} />}
     >
       {!review && <Notice tone="neutral">Counting…</Notice>}
       {review && !review.ok && <Notice tone="bad">{review.message}</Notice>}
-      {reviewed?.count === 0 && <Notice tone="neutral">There are none, so nothing would change.</Notice>}
-      {reviewed && reviewed.count > 0 && (
+      {reviewed && !mayChange && <Notice tone="neutral">There are none, so nothing would change.</Notice>}
+      {reviewed && mayChange && (
         <Notice
           tone={action === "delete" ? "warn" : "accent"}
-          title={`${countOf(reviewed.count, "delivery", "deliveries")} will be ${will}.`}
+          title={`${dryRunCount(reviewed, "delivery", "deliveries")} will be ${will}.`}
         >
           {effect}
         </Notice>
@@ -66,7 +67,7 @@ export function BulkDialog({ action, tenantId, filter, onStarted }: BulkDialogPr
 
 const progressIntervalMs = 500;
 
-function LiveProgress({ started }: { started: BulkOperation }) {
+export function LiveProgress({ started }: { started: BulkOperation }) {
   const { data: operation = started, refetch } = useOperation("bulkOperation", { operationId: started.id });
   const refresh = useEffectEvent(useRefresh());
   const isRunning = operation.status === "running";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import type { listDeliveriesOfAnyStatus } from "./any-status.ts";
+import type { listDeliveries } from "@/lib/deliveries/read.ts";
 
-export type Filter = Omit<z.input<typeof listDeliveriesOfAnyStatus.input>, "tenantId" | "limit" | "cursor">;
+export type Filter = Omit<z.input<typeof listDeliveries.input>, "tenantId" | "limit" | "cursor">;
 
 /** The filter that a URL states. The operations check its values. */
 export function filterOf(query: Record<string, string | undefined>): Filter {

@@ -13,6 +13,7 @@ import { Button, ButtonLink } from "@/components/ui/button.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { Menu, MenuItem } from "@/components/ui/menu.tsx";
+import { NoneSoFar } from "@/components/ui/none-so-far.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
 import { changeDeliveryAction } from "./actions.ts";
 import { useAllowedActions } from "./allowed.ts";
@@ -69,7 +70,13 @@ export function DeliveryList({ tenantId, filter, cursor, rendered }: DeliveryLis
           selection: { ids, onChange: select },
           menuOf: (delivery) => <DeliveryMenu delivery={delivery} allowed={allowed} run={changeDeliveryAction} />,
         })}
-        empty={<NoDeliveries tenantId={tenantId} isFiltered={Object.keys(filter).length > 0 || Boolean(cursor)} />}
+        empty={
+          rendered.nextCursor ? (
+            <NoneSoFar />
+          ) : (
+            <NoDeliveries tenantId={tenantId} isFiltered={Object.keys(filter).length > 0 || Boolean(cursor)} />
+          )
+        }
       />
       <Pager nextCursor={rendered.nextCursor} />
     </Card>

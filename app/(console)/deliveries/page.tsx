@@ -9,8 +9,8 @@ import { PageHeader } from "@/components/ui/page-header.tsx";
 import { Tabs } from "@/components/ui/tabs.tsx";
 import { can } from "@/lib/access/principal.ts";
 import { listBulkOperations } from "@/lib/bulk/operations.ts";
+import { listDeliveries } from "@/lib/deliveries/read.ts";
 import { listEndpoints } from "@/lib/endpoints/read.ts";
-import { listDeliveriesOfAnyStatus } from "./any-status.ts";
 import { RunningOperations } from "./bulk.tsx";
 import { filterOf } from "./filter.ts";
 import { DeliveryFilters } from "./filters.tsx";
@@ -58,7 +58,7 @@ export default async function DeliveriesPage(props: PageProps) {
       <DeliveryFilters endpointNames={Object.fromEntries(endpointNames)} />
       {can(user, "webhooks.manage") && <RunningOperations tenantId={tenantId} rendered={running} />}
       <FilteredList
-        list={listDeliveriesOfAnyStatus}
+        list={listDeliveries}
         input={{ tenantId, ...filter, cursor }}
         unfilteredHref={paths.deliveries(tenant)}
       >

@@ -11,6 +11,7 @@ import { Code } from "@/components/ui/code.tsx";
 import { Id } from "@/components/ui/copy.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { RowLink } from "@/components/ui/link.tsx";
+import { NoneSoFar } from "@/components/ui/none-so-far.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
 import { type Column, Table } from "@/components/ui/table.tsx";
 import { Time } from "@/components/ui/time.tsx";
@@ -63,7 +64,7 @@ export function EventList({ tenantId, filter, rendered }: EventListProps) {
         columns={columns.filter(({ label }) => !(tenantId && label === "Tenant"))}
         rows={rows}
         rowKey={({ id }) => id}
-        empty={empty}
+        empty={rendered.nextCursor ? <NoneSoFar /> : empty}
       />
       <Pager nextCursor={rendered.nextCursor} />
     </Card>

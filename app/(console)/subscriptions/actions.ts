@@ -10,6 +10,7 @@ import type { SubscriptionRef } from "@/lib/subscriptions/fields.ts";
 import { previewSubscription } from "@/lib/subscriptions/preview.ts";
 import type { Subscription } from "@/lib/subscriptions/resource.ts";
 import { updateSubscription } from "@/lib/subscriptions/update.ts";
+import { loadCatalogue } from "./catalogue.tsx";
 import { viewOf, withFilter } from "./view.ts";
 
 function asView(result: ActionResult<Subscription>) {
@@ -26,6 +27,10 @@ export async function updateSubscriptionAction(ref: SubscriptionRef, changes: Se
 
 export async function deleteSubscriptionAction(ref: SubscriptionRef) {
   return act(deleteSubscription, ref);
+}
+
+export async function readCatalogueAction(tenantId: string) {
+  return loadCatalogue(tenantId);
 }
 
 export async function previewSubscriptionAction(tenantId: string, { eventTypes, ...given }: Settings) {

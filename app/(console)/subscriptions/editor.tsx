@@ -15,6 +15,7 @@ import { can, isInstanceAdmin } from "@/lib/access/principal.ts";
 import type { EndpointRef } from "@/lib/endpoints/lock.ts";
 import { operators } from "@/lib/filters/operators.ts";
 import { createSubscriptionAction, previewSubscriptionAction, updateSubscriptionAction } from "./actions.ts";
+import { useCatalogue } from "./use-catalogue.ts";
 
 interface EditorProps {
   catalogue: CatalogueEntry[];
@@ -37,7 +38,7 @@ export function SubscriptionEditor({ catalogue, endpoint, subscription, choices 
   return (
     <SubscriptionForm
       subscription={subscription}
-      catalogue={catalogue}
+      catalogue={useCatalogue(tenantId, catalogue)}
       operators={operators}
       showsLockKeys={isInstanceAdmin(user)}
       previewer={{

@@ -1,9 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import type { NextRequest } from "next/server";
 import { act, currentUser } from "@/app/_server/call.ts";
-import type { Delivery } from "@/lib/deliveries/read.ts";
+import { type Delivery, listDeliveries } from "@/lib/deliveries/read.ts";
 import { sharedRuntime } from "@/lib/runtime.ts";
-import { listDeliveriesOfAnyStatus } from "../any-status.ts";
 import { filterOf } from "../filter.ts";
 
 const columns: (keyof Delivery)[] = [
@@ -28,17 +27,20 @@ const columns: (keyof Delivery)[] = [
 export async function GET(request: NextRequest) {
   const query = Object.fromEntries(request.nextUrl.searchParams);
   const input = { tenantId: query.tenant || undefined, ...filterOf(query), limit: 250 };
-  const [user, first] = await Promise.all([currentUser(), act(listDeliveriesOfAnyStatus, input)]);
+  const [user, first] = await Promise.all([currentUser(), act(listDeliveries, input)]);
   if (!first.ok) return new Response(first.message, { status: first.status });
 
   let cursor = first.data.nextCursor;
   const body = new ReadableStream({
     start: (stream) => stream.enqueue(toCsv(first.data.data, { isFirst: true })),
     async pull(stream) {
-      if (!cursor || !user) return stream.close();
-      const page = await listDeliveriesOfAnyStatus.call(sharedRuntime(), user, { ...input, cursor });
-      cursor = page.nextCursor;
-      stream.enqueue(toCsv(page.data, { isFirst: false }));
+      // A page may be empty, and a stream that is given nothing is not asked again.
+      while (cursor && user) {
+        const page = await listDeliveries.call(sharedRuntime(), user, { ...input, cursor });
+        cursor = page.nextCursor;
+        if (page.data.length > 0) return stream.enqueue(toCsv(page.data, { isFirst: false }));
+      }
+      stream.close();
     },
   });
   return new Response(body, {

@@ -2,17 +2,14 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useLiveOperation } from "@/app/_data/use-operation.ts";
-import { BulkProgress } from "@/components/deliveries/progress.tsx";
 import { nameOf } from "@/components/endpoints/wording.ts";
-import { countOf } from "@/components/format.ts";
+import { dryRunCount } from "@/components/format.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { Field, Input, Select } from "@/components/ui/field.tsx";
 import { useDebounced } from "@/components/ui/hooks.ts";
 import { Notice } from "@/components/ui/notice.tsx";
-import type { BulkOperation } from "@/lib/bulk/operations.ts";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
-import { stopBulkAction } from "../../deliveries/actions.ts";
+import { LiveProgress } from "../../deliveries/bulk.tsx";
 import { backfillAction } from "../actions.ts";
 
 const hoursBack = { "The last hour": 1, "The last 24 hours": 24, "The last 7 days": 168, "The last 30 days": 720 };
@@ -28,7 +25,7 @@ export function BackfillDialog({ endpoint }: { endpoint: Endpoint }) {
     queryKey: ["backfill", ref, replay],
     queryFn: () => backfillAction(ref, { ...replay, dryRun: true }),
   });
-  const count = review?.ok && "count" in review.data ? review.data.count : undefined;
+  const counted = review?.ok && "count" in review.data ? review.data : undefined;
   const refusal = review?.ok === false ? review.message : error && "The server did not answer. Try again.";
 
   return (
@@ -36,9 +33,9 @@ export function BackfillDialog({ endpoint }: { endpoint: Endpoint }) {
       title="Backfill events"
       description={`${nameOf(endpoint)} gets the past events that match its subscriptions today. None is sent twice.`}
       confirm="Backfill events"
-      disabled={!count || type !== text}
+      disabled={!(counted?.count || counted?.atLeast) || type !== text}
       action={() => backfillAction(ref, replay)}
-      result={(started) => "id" in started && <Progress started={started} />}
+      result={(started) => "id" in started && <LiveProgress started={started} />}
     >
       <Field name="since" label="Published in">
         <Select value={hours} onChange={({ target }) => setHours(Number(target.value))}>
@@ -53,13 +50,8 @@ export function BackfillDialog({ endpoint }: { endpoint: Endpoint }) {
         <Input value={text} onChange={({ target }) => setText(target.value)} spellCheck={false} />
       </Field>
       <Notice tone={refusal ? "bad" : "accent"}>
-        {refusal ?? (count === undefined ? "Counting…" : `${countOf(count, "event")} will be checked.`)}
+        {refusal ?? (counted ? `${dryRunCount(counted, "event")} will be checked.` : "Counting…")}
       </Notice>
     </ActionDialog>
   );
-}
-
-function Progress({ started }: { started: BulkOperation }) {
-  const { data: operation } = useLiveOperation("bulkOperation", { operationId: started.id }, started);
-  return <BulkProgress operation={operation} stop={() => stopBulkAction(started.id)} />;
 }

@@ -1,6 +1,7 @@
 import { CircleSlash, Hourglass, TriangleAlert } from "lucide-react";
 import { load } from "@/app/_server/call.ts";
 import { paths } from "@/app/paths.ts";
+import { nameEndpoint } from "@/components/endpoints/wording.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { Code } from "@/components/ui/code.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
@@ -51,9 +52,7 @@ export async function WhyNoDeliveries({ event }: { event: EventSummary }) {
       <li className="bg-subtle px-4 py-2.5 text-muted">None, although these endpoints subscribe to its type.</li>
       {subscriptions.map((subscription) => (
         <li key={subscription.id} className="px-4 py-2.5">
-          <TextLink href={paths.endpoint(tenantId, subscription.endpointId)}>
-            {subscription.endpointName ?? subscription.endpointUrl}
-          </TextLink>
+          <TextLink href={paths.endpoint(tenantId, subscription.endpointId)}>{nameEndpoint(subscription)}</TextLink>
           <p className="text-muted">{whyNot(subscription, event)}</p>
         </li>
       ))}

@@ -10,8 +10,8 @@ import { Field, Input, Textarea } from "@/components/ui/field.tsx";
 import { Form, SubmitButton } from "@/components/ui/form.tsx";
 import { publishEventAction } from "../actions.ts";
 
-/** Next.js drops a server action's request of over 1 MiB, without saying why. */
-const maxSentBytes = 1_000_000;
+/** Checked here too, since Next.js drops a request that is far larger without saying why. */
+const maxDataBytes = 1024 * 1024;
 
 export function PublishForm() {
   const router = useRouter();
@@ -19,10 +19,10 @@ export function PublishForm() {
   const { tenantId: ownTenant } = useUser();
 
   async function publish(form: FormData) {
-    const data = String(form.get("data"));
+    const data = String(form.get("data")).trim();
     form.delete("data");
-    if (new Blob([JSON.stringify(data)]).size > maxSentBytes) {
-      const message = "Too large for this form. The API takes data of up to 1 MiB.";
+    if (new Blob([data]).size > maxDataBytes) {
+      const message = "Larger than the limit of 1 MiB.";
       return { ok: false as const, status: 413, message, errors: [{ path: "data", message }] };
     }
     const result = await publishEventAction(form, data);

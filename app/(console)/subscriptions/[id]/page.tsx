@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { load, requireUser } from "@/app/_server/call.ts";
 import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
 import { paths } from "@/app/paths.ts";
-import { nameOf } from "@/components/endpoints/wording.ts";
+import { nameEndpoint } from "@/components/endpoints/wording.ts";
 import { Status } from "@/components/ui/badge.tsx";
 import { TextLink } from "@/components/ui/link.tsx";
 import { PageHeader } from "@/components/ui/page-header.tsx";
@@ -20,7 +20,7 @@ export default async function SubscriptionPage(props: PageProps<{ id: string }>)
     load(getSubscription, { tenantId, subscriptionId: id }),
     loadCatalogue(tenantId),
   ]);
-  const { endpointId, endpointName: name, endpointUrl: url, active } = subscription;
+  const { endpointId, active } = subscription;
   return (
     <>
       <PageHeader
@@ -29,8 +29,7 @@ export default async function SubscriptionPage(props: PageProps<{ id: string }>)
         status={<Status of={active ? "active" : "inactive"} />}
         description={
           <>
-            Sends to{" "}
-            <TextLink href={paths.endpoint(tenantId, endpointId)}>{nameOf({ id: endpointId, name, url })}</TextLink>
+            Sends to <TextLink href={paths.endpoint(tenantId, endpointId)}>{nameEndpoint(subscription)}</TextLink>
           </>
         }
       />
