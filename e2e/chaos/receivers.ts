@@ -32,8 +32,6 @@ export const kinds = {
 
 export const newSecret = () => `whsec_${randomBytes(32).toString("base64")}`;
 
-export type Receivers = Awaited<ReturnType<typeof startReceivers>>;
-
 /** Starts a server for each endpoint. They only write down what comes; the checker judges it afterwards. */
 export async function startReceivers(stack: Stack, seed: number) {
   const arrivals: Arrival[] = [];
