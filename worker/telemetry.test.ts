@@ -10,7 +10,7 @@ const publisherSpanId = "00f067aa0ba902b7";
 const traceparent = `00-${traceId}-${publisherSpanId}-01`;
 
 const publishTraced = ({ sql }) =>
-  sql`select webhooks.publish('default', 'order.created', '{"card":"canary"}', null, null, null, null, ${traceparent})`;
+  sql`select webhooks.publish('default', 'order.created', '{"card":"canary"}', null, null, null, ${traceparent})`;
 
 function scrape({ runtime, env }, key = env.WEBHOOKS_ADMIN_API_KEY) {
   return createApi(runtime).request("/api/v1/metrics", { headers: { authorization: `Bearer ${key}` } });

@@ -67,3 +67,22 @@ test("allow_publishing lets a role publish, and nothing else", async () => {
   await expect(asRole("select from webhooks.event")).rejects.toThrow("permission denied");
   await expect(asRole("select webhooks.append_event('system', 'a', '1')")).rejects.toThrow("permission denied");
 });
+
+test("publish, which that role can call by hand, checks its input and speaks for no source", async () => {
+  const { sql } = await createTestInstance();
+  const publish = ({ tenant = "default", type = "a", data = "1", key = null, traceparent = null }) =>
+    sql`select webhooks.publish(${tenant}, ${type}, ${data}::text, ${key}, null, null, ${traceparent})`;
+
+  await expect(publish({ type: 'a","id":"forged' })).rejects.toThrow("type must be");
+  await expect(publish({ tenant: "no tenant" })).rejects.toThrow("tenant must be");
+  await expect(publish({ data: '1,"id":"forged"' })).rejects.toThrow("type json");
+  await expect(publish({ data: `"${"x".repeat(2 ** 20)}"` })).rejects.toThrow("1 MiB");
+  await expect(publish({ key: "" })).rejects.toThrow("idempotency_key must be");
+  await expect(
+    sql`select webhooks.publish('default', 'a', '1', null, null, null, source => gen_random_uuid())`,
+  ).rejects.toThrow("does not exist");
+
+  const data = String.raw`["\u0000", "\ud800", 1e999]`;
+  await publish({ data, traceparent: "00-\r\nx: y" });
+  expect(await sql`select data, traceparent from webhooks.event`).toEqual([{ data, traceparent: null }]);
+});
