@@ -2,15 +2,14 @@ import { once } from "node:events";
 import { request as httpRequest } from "node:http";
 import { createServer } from "node:net";
 import { json } from "node:stream/consumers";
-import { serve } from "@hono/node-server";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { idSchema } from "../ids.ts";
 import { rawJsonSchema } from "../json/raw.ts";
 import { operation } from "../operation.ts";
 import { createRuntime } from "../runtime.ts";
+import { serveApi } from "../testing/api.ts";
 import { createTestInstance, eventually } from "../testing/instance.ts";
-import { createApi } from "./app.ts";
 import { route } from "./route.ts";
 
 const echo = operation({
@@ -38,31 +37,9 @@ const echoRoutes = [
   route("get", "/echo/{endpointId}", echo),
 ];
 
-async function listen(runtime, routes?) {
-  const server = serve({ fetch: createApi(runtime, routes).fetch, hostname: "127.0.0.1", port: 0 });
-  await once(server, "listening");
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  const base = `http://127.0.0.1:${server.address().port}/api/v1`;
-
-  async function send(line, { key = runtime.settings.adminApiKey, headers, body } = {}) {
-    const [method, path] = line.split(" ");
-    const response = await fetch(base + path, {
-      method,
-      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
-      body: body?.constructor === Object ? JSON.stringify(body) : body,
-    });
-    const text = await response.text();
-    return { status: response.status, headers: response.headers, text, body: text && JSON.parse(text) };
-  }
-  return Object.assign(send, { base });
-}
-
 async function start(routes?, variables = {}) {
   const hookwell = await createTestInstance({ WEBHOOKS_LOG_LEVEL: "silent", ...variables });
-  return { ...hookwell, send: await listen(hookwell.runtime, routes) };
+  return { ...hookwell, send: await serveApi(hookwell.runtime, routes) };
 }
 
 describe("input", () => {
@@ -121,6 +98,15 @@ describe("input", () => {
     expect(await post("\r\n")).toEqual({});
   });
 
+  it("refuses a large body of an absurd shape before parsing it", async () => {
+    const send = await serveApi((await createTestInstance()).runtime);
+    const post = (events) => send("POST /tenants/default/events/batch", { body: `{"events":[${events}]}` });
+    const many = Array(100_000).fill("{}");
+    expect((await post(many)).body.detail).toContain("1,000 events");
+    expect((await post("[".repeat(300_000))).body.detail).toContain("limit of 64");
+    expect((await post(`{"type":"a","data":[${many}]}`)).status).toBe(202);
+  });
+
   it("limits a body by its declared length, or while it streams", async () => {
     const { send, runtime } = await start(echoRoutes);
     const refusal = { status: 413, detail: "The body is larger than this route's limit of 200 bytes." };
@@ -168,7 +154,7 @@ describe("problems", () => {
       databaseUrl: `postgres://127.0.0.1:${hangsUp.address().port}/none`,
     });
     onTestFinished(cutOff.close);
-    const sendCutOff = await listen(cutOff);
+    const sendCutOff = await serveApi(cutOff);
     expect((await sendCutOff("GET /health", { key: null })).status).toBe(200);
     const replies = await Promise.all([
       sendCutOff("GET /ready"),
@@ -202,7 +188,7 @@ describe("access", () => {
     const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
     onTestFinished(() => clock.mockRestore());
     const { send, runtime, sql, advanceClock } = await start(undefined, { WEBHOOKS_API_RATE_LIMIT: "4" });
-    const replica = await listen(runtime);
+    const replica = await serveApi(runtime);
     const untilShared = (total) =>
       eventually(async () =>
         expect(await sql`select requests::int from webhooks.api_usage`).toEqual([{ requests: total }]),

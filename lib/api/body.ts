@@ -1,5 +1,6 @@
 import type { HonoRequest } from "hono";
 import { parseKeepingRaw } from "../json/raw.ts";
+import { measure } from "../json/scan.ts";
 import { decodeUtf8 } from "../json/utf8.ts";
 import { invalidField, isProblem, Problem } from "../problem.ts";
 import type { Route } from "./route.ts";
@@ -10,13 +11,29 @@ const smallBodyBytes = 64 * 1024;
 const maxUploadingBytes = 64 * 1024 * 1024;
 let uploadingBytes = 0;
 
+/** Only the routes that take events' data admit more. */
+const cheapToParse = 256 * 1024;
+
+/** Far past what any request may hold, so that a near miss still gets its own field's refusal. */
+const absurd = { depth: 1000, outerValues: 20_000 };
+
 /** Every body is JSON, whatever its content type says: `curl -d` calls it a form. */
 export async function readBody(request: HonoRequest, { maxBodyBytes, rawFields }: Route): Promise<object> {
   const text = decodeUtf8(await readBytes(request, maxBodyBytes));
   if (text.trim() === "") return {};
+  if (text.length > cheapToParse) checkShape(text, rawFields);
   const body = parseKeepingRaw(text, rawFields);
   if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
   throw invalidField("", "The body must be a JSON object.");
+}
+
+/** A few megabytes of `{},` would fill the heap with objects, and then with what is wrong with each. */
+function checkShape(text: string, rawFields: string[]): void {
+  const { depth, outerValues } = measure(text, Math.max(1, ...rawFields.map((field) => field.split(".").length)));
+  if (depth > absurd.depth) throw invalidField("", "The body is nested deeper than the limit of 64 for data.");
+  if (outerValues > absurd.outerValues) {
+    throw invalidField("", "The body has too many fields or items. The limit for a batch is 1,000 events.");
+  }
 }
 
 export function readBytes(request: HonoRequest, maxBytes: number): Promise<Uint8Array> {
