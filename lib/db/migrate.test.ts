@@ -115,3 +115,11 @@ test("an ordinary role runs Hookwell beside its own Drizzle migrations and Graph
   expect(await shop`select from shop.event`).toHaveLength(0);
   expect(await shop`select extname from pg_extension`).toEqual([{ extname: "plpgsql" }]);
 });
+
+test("jobs can still be added once Graphile Worker's 32-bit sequence has run out", async () => {
+  const { sql } = await createTestInstance();
+  await sql`select webhooks_jobs.add_job('route')`;
+  await sql`select setval(pg_get_serial_sequence('webhooks_jobs._private_tasks', 'id'), 2147483646)`;
+  await sql`select webhooks_jobs.add_job('route') from generate_series(1, 3)`;
+  expect(await sql`select from webhooks_jobs.jobs where task_identifier = 'route'`).toHaveLength(4);
+});
