@@ -42,6 +42,7 @@ it("ends a key at its expiry, which must be in the future", async () => {
   const { call, runtime, advanceClock } = await createTestInstance();
   const make = (expiresAt) => call(createApiKey, { name: "brief", role: "view", expiresAt });
   await expect(make(inDays(-1))).rejects.toThrow("expiresAt: Must be in the future.");
+  await expect(make("9999-12-31T23:59:59-05:00")).rejects.toThrow("expiresAt: Must be before the year 9999.");
   const { key, id } = await make(inDays(1));
   await advanceClock(2 * 86_400);
   expect(await createAuthenticator(runtime)(key)).toBeUndefined();

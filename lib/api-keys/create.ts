@@ -18,7 +18,13 @@ export const createApiKey = operation({
     tenantId: tenantIdSchema.optional().describe("Left out, the key has the scope of its maker."),
     name: storableText(200).trim().min(1, "Required."),
     role: z.enum(roles),
-    expiresAt: z.iso.datetime({ offset: true, error: "Must be an ISO 8601 time with an offset." }).nullish(),
+    expiresAt: z.iso
+      .datetime({ offset: true, error: "Must be an ISO 8601 time with an offset." })
+      .refine(
+        (time) => !time.startsWith("9999"),
+        "Must be before the year 9999. For a key that never expires, leave it out.",
+      )
+      .nullish(),
   }),
   output: apiKeySchema.extend({ key: z.string().describe("Shown only here. Hookwell keeps a hash.") }),
   async run(context, { tenantId, name, role, expiresAt }) {
