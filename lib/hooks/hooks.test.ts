@@ -2,10 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { Router } from "../../worker/route/router.ts";
 import { replayDelivery } from "../deliveries/actions.ts";
 import { getDelivery, listDeliveries } from "../deliveries/read.ts";
 import { replayEvent } from "../events/replay.ts";
-import { eventually, startHookwell } from "../testing/instance.ts";
+import { getStats } from "../stats/read.ts";
+import { addIdleEndpoint } from "../testing/history.ts";
+import { createTestInstance, eventually, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, untilStatuses } from "../testing/traffic.ts";
 import { Hooks } from "./hooks.ts";
 
@@ -68,6 +71,8 @@ test("a failed hook sends nothing, and both kinds of replay run it again in the 
   await untilStatuses(hookwell, { dead_letter: 1 });
   const [{ id: deliveryId }] = (await hookwell.call(listDeliveries)).data;
 
+  await eventually(async () => expect((await hookwell.call(getStats)).totals.deadLetters).toBe(1));
+
   await hookwell.call(replayDelivery, { deliveryId });
   await eventually(async () =>
     expect(await hookwell.sql`select from webhooks.bulk_operation where status = 'completed'`).toHaveLength(1),
@@ -86,4 +91,31 @@ test("a failed hook sends nothing, and both kinds of replay run it again in the 
   await untilStatuses(hookwell, { delivered: 4 });
   for (const { requests } of [receiver, late]) expect(requests.map(({ data }) => data.hooked).sort()).toEqual([0, 1]);
   expect(await hookwell.call(getDelivery, { deliveryId })).toMatchObject({ lastError: null });
+});
+
+test("slow hooks get one event a batch, tenant by tenant and in order, and hold up no other tenant", async () => {
+  const hookwell = await createTestInstance({
+    WEBHOOKS_CONFIG: writeConfig(`export default { hooks: {
+      "order.created": ({ data }) => new Promise((resolve) => setTimeout(resolve, 120, data)) } };`),
+  });
+  const { sql } = hookwell;
+  for (const tenantId of ["a", "b", "c"]) await addIdleEndpoint(hookwell, { tenantId });
+  const [a1, a2] = await emit(sql, { tenant: "a", count: 2 });
+  const [a3] = await emit(sql, { tenant: "a", type: "order.paid" });
+  const [b1] = await emit(sql, { tenant: "b" });
+  const [c1] = await emit(sql, { tenant: "c", type: "order.paid" });
+  const router = new Router(hookwell.runtime, sql);
+  async function routeBatch() {
+    await router.routeBatch();
+    const queued = await sql`
+      select webhooks.public_id('evt', event_id) as id
+      from webhooks.queue join webhooks.delivery on id = delivery_id order by position`;
+    return queued.map(({ id }) => id);
+  }
+
+  expect(await routeBatch()).toEqual([a1, c1]);
+  expect(await routeBatch()).toEqual([a1, c1, b1]);
+  expect(await routeBatch()).toEqual([a1, c1, b1, a2]);
+  expect(await routeBatch()).toEqual([a1, c1, b1, a2, a3]);
+  expect(await sql`table webhooks.outbox`).toHaveLength(0);
 });

@@ -3,6 +3,7 @@ import { loadCatalogue } from "../event-types/cache.ts";
 import type { Catalogue } from "../event-types/catalogue.ts";
 import type { Hooks } from "../hooks/hooks.ts";
 import { deliveryIdFor } from "../ids.ts";
+import { isProblem } from "../problem.ts";
 import type { NewDelivery } from "../queue/enqueue.ts";
 import { queueKey } from "../queue/order.ts";
 import { type Course, courseOf } from "./course.ts";
@@ -47,6 +48,8 @@ export interface Routing extends RoutingOptions {
   isTest?: boolean;
   /** Leaves out the other deliveries, before any hook runs for them. */
   wants?(deliveryId: string, endpointId: string): boolean;
+  /** Asked just before each event's turn. One that it refuses is left out of the plan. */
+  admits?(event: RoutableEvent, isHooked: boolean): boolean;
 }
 
 export async function loadRouting(sql: Sql, tenantIds: string[], options: RoutingOptions): Promise<Routing> {
@@ -104,6 +107,7 @@ async function plan(sql: Sql, routing: Routing, candidates: Candidate[]): Promis
 
   for (const candidate of candidates) {
     const { event, course } = candidate;
+    if (routing.admits?.(event, course.isHooked) === false) continue;
     const payload = payloads.get(event.eventId) ?? unread;
     if (course.payloadCopies > 0) await keepAlive();
     const matches = match(routing, candidate, payload);
@@ -166,7 +170,8 @@ function match({ wants }: Routing, { event, course }: Candidate, payload: Payloa
     }
     return matches;
   } catch (error) {
-    // The error's own message could quote the payload.
+    if (isProblem(error)) return error.message;
+    // Any other error's message could quote the payload.
     return `Its data could not be filtered or shaped (${error instanceof Error ? error.name : "an error"}).`;
   }
 }

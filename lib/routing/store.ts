@@ -1,6 +1,7 @@
 import { raiseAlerts } from "../alerts/alerts.ts";
 import type { Sql } from "../db/database.ts";
 import { enqueue } from "../queue/enqueue.ts";
+import { countDeadLetter, type EndpointTally } from "../stats/counters.ts";
 import type { Plan } from "./plan.ts";
 
 /** The caller holds the tenants' locks, and has made sure that none of the deliveries exists. */
@@ -33,8 +34,15 @@ async function storeUnshaped(sql: Sql, deliveries: Plan["unshaped"]): Promise<vo
       select id, tenant_id, endpoint_id, event_id, event_type, '', 'dead_letter', webhooks.now() from added
     )
     insert into webhooks.unshaped_delivery (id, reason) select id, reason from added`;
+  await sql`insert into webhooks.tally (entries) values (${JSON.stringify(deliveries.map(tallyOfDeadLetter))})`;
   await raiseAlerts(
     sql,
     deliveries.map(({ tenantId, endpointId }) => ({ tenantId, endpointId, type: "webhooks.delivery.dead_letter" })),
   );
+}
+
+function tallyOfDeadLetter({ tenantId, endpointId }: Plan["unshaped"][number]): EndpointTally {
+  const counters = {};
+  countDeadLetter(counters);
+  return { tenantId, endpointId, counters };
 }

@@ -6,7 +6,15 @@ import { planDeliveries, type RoutingOptions } from "../../lib/routing/plan.ts";
 import { storePlan } from "../../lib/routing/store.ts";
 import { loadRoutingTables, type RoutingTable } from "../../lib/routing/table.ts";
 import type { Runtime } from "../../lib/runtime.ts";
-import { announceConfig, createMissingTenants, lockWaitingTenants, takeEvents, type WaitingTenant } from "./sql.ts";
+import { HookTurns } from "./hook-turns.ts";
+import {
+  announceConfig,
+  createMissingTenants,
+  lockWaitingTenants,
+  putBack,
+  takeEvents,
+  type WaitingTenant,
+} from "./sql.ts";
 
 /** A batch this size takes some tens of milliseconds, which is how long one tenant's burst can delay another's event. */
 const deliveriesPerBatch = 2000;
@@ -24,6 +32,7 @@ export class Router {
   readonly #sql: Pool;
   readonly #tables = new LRUCache<string, CachedTable>({ max: cachedTenants });
   readonly #catalogue = new CatalogueCache();
+  readonly #hookTurns = new HookTurns();
   readonly #settings: Runtime["settings"];
   #options: RoutingOptions | undefined;
   #lastTenant = "";
@@ -65,7 +74,7 @@ export class Router {
     const cached = await this.#currentTables(sql, tenants);
     const shares = [...cached].map(([tenantId, { fanOut }]) => ({
       tenantId,
-      count: Math.ceil(deliveriesPerBatch / tenants.length / fanOut),
+      count: Math.min(Math.ceil(deliveriesPerBatch / tenants.length / fanOut), this.#hookTurns.mostEventsOf(tenantId)),
     }));
     // In this order, the catalogue is at least as new as the events.
     const [events, catalogue] = await Promise.all([
@@ -74,12 +83,19 @@ export class Router {
     ]);
 
     const tables = new Map([...cached].map(([tenantId, { table }]) => [tenantId, table]));
+    const turn = options.hooks?.types.size ? this.#hookTurns.begin(events) : undefined;
+    const routing = { ...options, tables, catalogue, admits: turn?.admits };
     let deliveries = 0;
-    for await (const plan of planDeliveries(sql, { ...options, tables, catalogue }, events)) {
+    for await (const plan of planDeliveries(sql, routing, turn?.events ?? events)) {
       await storePlan(sql, plan);
       deliveries += plan.deliveries.length;
     }
-    return { deliveries, hasMore: events.length >= Math.min(...shares.map((share) => share.count)) };
+    const postponed = turn?.end() ?? [];
+    if (postponed.length > 0) await putBack(sql, postponed);
+    return {
+      deliveries,
+      hasMore: postponed.length > 0 || events.length >= Math.min(...shares.map((share) => share.count)),
+    };
   }
 
   /** A change to a tenant's subscriptions waits for the lock that we hold, so its version cannot move under us. */

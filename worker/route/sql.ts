@@ -35,9 +35,13 @@ export async function createMissingTenants(sql: Sql, ids: string[]): Promise<num
   return count;
 }
 
+export interface TakenEvent extends RoutableEvent {
+  position: string;
+}
+
 /** Removes each tenant's oldest events from the outbox, and returns them in order. */
 export function takeEvents(sql: Sql, shares: { tenantId: string; count: number }[]) {
-  return sql<RoutableEvent[]>`
+  return sql<TakenEvent[]>`
     with taken as (
       delete from webhooks.outbox
       where ctid = any (array(
@@ -49,9 +53,17 @@ export function takeEvents(sql: Sql, shares: { tenantId: string; count: number }
         ) as oldest))
       returning position, event_id
     )
-    select ${routableColumns(sql)}
-    from (select event_id from taken order by position) as taken,
+    select ${routableColumns(sql)}, position
+    from (select event_id, position from taken order by position) as taken,
       lateral (select * from webhooks.event where id = taken.event_id offset 0) as event`;
+}
+
+/** Returns events to the places that they had in the outbox. */
+export async function putBack(sql: Sql, events: TakenEvent[]): Promise<void> {
+  const column = (name: "position" | "eventId" | "tenantId") => events.map((event) => event[name]);
+  await sql`
+    insert into webhooks.outbox (position, event_id, tenant_id) overriding system value
+    select * from unnest(${column("position")}::bigint[], ${column("eventId")}::uuid[], ${column("tenantId")}::text[])`;
 }
 
 /** Tells the processes that do not load a worker's configuration what they must know of it. */
