@@ -6,7 +6,7 @@ import { connect, onlyRow } from "../lib/db/database.ts";
 import { packageRoot } from "../lib/package-root.ts";
 import { buildPrograms } from "./harness/programs.ts";
 import { describeMachine, formatFigure, formatResults } from "./harness/report.ts";
-import { type Figures, type Lab, runOnFreshStage } from "./harness/stage.ts";
+import { dropTemplates, type Figures, type Lab, runOnFreshStage } from "./harness/stage.ts";
 import { createScenarios, defaultScenarios, type Scenario } from "./scenarios.ts";
 
 function count(text: string): number {
@@ -39,9 +39,16 @@ async function withLab(use: (lab: Lab) => Promise<void>): Promise<void> {
   await buildPrograms(dir);
   const givenUrl = process.env.BENCH_POSTGRES_URL;
   const cluster = await (givenUrl ? runningCluster(givenUrl) : startCluster({ dir: join(dir, "postgres") }));
+  const lab = {
+    dir,
+    clusterUrl: cluster.url,
+    postgresPid: await postmasterPid(cluster.url),
+    templates: new Set<string>(),
+  };
   try {
-    await use({ dir, clusterUrl: cluster.url, postgresPid: await postmasterPid(cluster.url) });
+    await use(lab);
   } finally {
+    await dropTemplates(lab);
     await cluster.stop();
   }
 }
@@ -50,8 +57,9 @@ async function withLab(use: (lab: Lab) => Promise<void>): Promise<void> {
 async function runScenario(lab: Lab, scenario: Scenario, runs: number): Promise<Map<string, Figures[]>> {
   const results = new Map<string, Figures[]>();
   for (let run = 1; run <= runs; run++) {
-    for (const [name, measure] of Object.entries({ ...scenario.ours, ...scenario.references })) {
-      const figures = await runOnFreshStage(lab, measure);
+    for (const [name, measures] of Object.entries({ ...scenario.ours, ...scenario.references })) {
+      const figures: Figures = {};
+      for (const measure of [measures].flat()) Object.assign(figures, await runOnFreshStage(lab, measure));
       results.set(name, [...(results.get(name) ?? []), figures]);
       const [label, value = Number.NaN] = Object.entries(figures)[0] ?? [];
       console.error(`  run ${run}, ${name}: ${formatFigure(value)} ${label}`);
@@ -64,7 +72,7 @@ const environmentHelp = `
 Environment:
   BENCH_NODE_OPTIONS  Node options for Hookwell's process. --cpu-prof leaves a profile in this folder
   BENCH_LOG=1         Shows that process's log
-  BENCH_POSTGRES_URL  A superuser of a running cluster to use. The database "bench" is created and dropped there
+  BENCH_POSTGRES_URL  A superuser of a running cluster to use. Databases named bench* are created and dropped there
   BENCH_SVIX_URL, BENCH_SVIX_TOKEN, BENCH_OUTPOST_URL, BENCH_OUTPOST_TOKEN
                       Running peers, for the scenarios "peers" and "peers-latency"`;
 

@@ -1,24 +1,32 @@
-import type { Measure } from "./harness/stage.ts";
+import { type Figures, type Measure, startingFrom } from "./harness/stage.ts";
+import { bulkReplay, latencyDuring, purge } from "./measures/chores.ts";
 import { ceiling, drain } from "./measures/drain.ts";
 import { requestToReceipt, sustainedRate } from "./measures/end-to-end.ts";
 import { idle } from "./measures/idle.ts";
 import { inbound } from "./measures/inbound.ts";
 import { latency, type Neighbour } from "./measures/latency.ts";
+import { nameWorstReads, reads } from "./measures/reads.ts";
 import { restPublish, startBareApi, startHookwellApi } from "./measures/rest-publish.ts";
+import { statements } from "./measures/statements.ts";
 import { byHand, transactions, withEmit, withFire } from "./measures/transactions.ts";
-import { tableWrites } from "./measures/watched-table.ts";
+import { bulkStatement, tableWrites } from "./measures/watched-table.ts";
+import { joining, scaledOut, slotsPerWorker } from "./measures/workers.ts";
 import { startBaseline } from "./senders/baseline.ts";
 import { startHookwell } from "./senders/hookwell.ts";
+import { startWithUnmatched } from "./senders/unmatched.ts";
 import { startHookwellService } from "./services/hookwell.ts";
 import { runningPeers } from "./services/peers.ts";
+import { historyOf } from "./traffic/history.ts";
 import { measured, type Workload } from "./traffic/workload.ts";
 
 export interface Scenario {
   title: string;
   workload: Workload;
-  /** Each of `ours` is compared with each of `references`. */
-  ours: Record<string, Measure>;
-  references?: Record<string, Measure>;
+  /** Each of `ours` is compared with each of `references`. The measures of a list each get a stage of their own. */
+  ours: Record<string, Measure | Measure[]>;
+  references?: Record<string, Measure | Measure[]>;
+  /** Lines below the table, given each contender's medians. */
+  remarks?(medians: Figures[]): string[];
 }
 
 const standardTraffic: Workload = {
@@ -32,7 +40,7 @@ const standardTraffic: Workload = {
 
 export const defaultScenarios = ["drain", "latency"];
 
-/** Every scenario by name. `events` replaces each one's own count, and that of its neighbour. */
+/** Every scenario by name. `events` replaces each one's own count, and that of its neighbour, and scales a history. */
 export function createScenarios(events?: number): Record<string, Scenario> {
   const traffic = (changes: Partial<Workload> = {}): Workload => ({
     ...standardTraffic,
@@ -41,13 +49,16 @@ export function createScenarios(events?: number): Record<string, Scenario> {
   });
   const standard = traffic();
   const steady = traffic({ events: 20_000 });
+  const counted = traffic({ events: 20_000 });
+  const slotBound = traffic({ events: 4000, tenants: 200, reply: 200 });
+  const joined = traffic({ ...slotBound, events: 20_000 });
   const slow = traffic({ events: 60_000, tenants: 200, reply: 200, limits: { maxConcurrency: 4 } });
 
-  const backlog = (title: string, workload: Workload, more: Scenario["references"] = {}): Scenario => ({
+  const backlog = (title: string, workload: Workload): Scenario => ({
     title,
     workload,
     ours: { Hookwell: drain(startHookwell, workload) },
-    references: { baseline: drain(startBaseline, workload), ...more },
+    references: { baseline: drain(startBaseline, workload) },
   });
   const beside = (title: string, arrives: Neighbour["arrives"], changes: Partial<Workload>): Scenario => ({
     title: `1,000 events/s beside ${title}`,
@@ -59,6 +70,12 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       }),
     },
   });
+  const history = (deliveries: number) => historyOf(Math.ceil((deliveries * standard.events) / standardTraffic.events));
+  const during = (title: string, chore: typeof purge): Scenario => ({
+    title: `1,000 events/s during ${title}`,
+    workload: steady,
+    ours: { Hookwell: startingFrom(history(1_000_000), latencyDuring(chore, steady)) },
+  });
   const againstPeers = (title: string, measure: typeof sustainedRate, workload: Workload): Scenario => ({
     title,
     workload,
@@ -69,7 +86,15 @@ export function createScenarios(events?: number): Record<string, Scenario> {
   return {
     peers: againstPeers("From the first publish to the last receipt", sustainedRate, traffic({ events: 30_000 })),
     "peers-latency": againstPeers("Publish to receipt at 200 events/s", requestToReceipt, traffic({ events: 3000 })),
-    drain: backlog("A backlog for 100 endpoints", standard, { ceiling: ceiling(standard) }),
+    drain: {
+      title: "A backlog for 100 endpoints",
+      workload: standard,
+      ours: { Hookwell: [drain(startHookwell, standard), statements(startHookwell, counted)] },
+      references: {
+        baseline: [drain(startBaseline, standard), statements(startBaseline, counted)],
+        ceiling: ceiling(standard),
+      },
+    },
     latency: {
       title: "Commit to receipt at 1,000 events/s",
       workload: steady,
@@ -99,6 +124,38 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       reply: "never",
     }),
     "neighbour-burst": beside("a burst of events", "during", { events: 200_000 }),
+    unmatched: {
+      title: "A backlog beside 10,000 subscriptions that do not match",
+      workload: standard,
+      ours: { "10,000": drain(startWithUnmatched(10_000), standard) },
+      references: { none: drain(startHookwell, standard) },
+    },
+    workers: {
+      title: `Workers of ${slotsPerWorker} slots and receivers that answer in 200 ms, with this backlog for each worker`,
+      workload: slotBound,
+      ours: { "4 workers": scaledOut(4, slotBound), "2 workers": scaledOut(2, slotBound) },
+      references: { "1 worker": scaledOut(1, slotBound) },
+    },
+    "worker-joins": {
+      title: "A second worker joins a busy one",
+      workload: joined,
+      ours: { Hookwell: joining(joined) },
+    },
+    history: {
+      title: "A backlog on top of 5 million finished deliveries",
+      workload: standard,
+      ours: { "with history": startingFrom(history(5_000_000), drain(startHookwell, standard)) },
+      references: { empty: drain(startHookwell, standard) },
+    },
+    "history-reads": {
+      title: "The p95 in ms of each read, by the finished deliveries in history",
+      workload: { ...standard, events: standard.events * 50 },
+      ours: { "5 million": startingFrom(history(5_000_000), reads, { onlyReads: true }) },
+      references: { "500,000": startingFrom(history(500_000), reads, { onlyReads: true }) },
+      remarks: ([long = {}, short]) => nameWorstReads(long, short),
+    },
+    purge: during("the purge of a million deliveries", purge),
+    "bulk-replay": during("the replay of a million deliveries", bulkReplay),
     "rest-publish": {
       title: "Publishing over REST on 64 connections",
       workload: standard,
@@ -122,6 +179,12 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       workload: standard,
       ours: { watched: tableWrites("watched", standard) },
       references: { unwatched: tableWrites("unwatched", standard) },
+    },
+    "bulk-statement": {
+      title: "One statement that inserts a row for each event into a watched table",
+      workload: standard,
+      ours: { "all the rows": bulkStatement(standard) },
+      references: { "a third": bulkStatement({ ...standard, events: Math.ceil(standard.events / 3) }) },
     },
     idle: {
       title: "An idle worker",

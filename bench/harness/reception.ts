@@ -42,6 +42,8 @@ export async function startReceiver(stage: Stage, workload: Workload) {
   return { pid, address, waitFor, arrivals: () => ask("arrivals") };
 }
 
+export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
+
 const pollMs = 20;
 
 function createCertificate(dir: string): { key: string; cert: string } {

@@ -25,7 +25,7 @@ export function formatFigure(value: number): string {
 }
 
 /** A Markdown table of medians, a column for each contender, and the ratios of the first figure. */
-export function formatResults({ ours, references = {} }: Scenario, runs: Map<string, Figures[]>): string {
+export function formatResults({ ours, references = {}, remarks }: Scenario, runs: Map<string, Figures[]>): string {
   const names = [...runs.keys()];
   const labels = [...new Set([...runs.values()].flat().flatMap(Object.keys))];
   const median = (name: string, label: string) =>
@@ -39,10 +39,11 @@ export function formatResults({ ours, references = {} }: Scenario, runs: Map<str
       return `${name} / ${reference}, ${headline}: ${ratio.toFixed(2)}`;
     }),
   );
-  return [formatTable(["", ...names], rows), "", ...ratios].join("\n").trimEnd();
+  const medians = names.map((name) => Object.fromEntries(labels.map((label) => [label, median(name, label)])));
+  return [formatTable(["", ...names], rows), "", ...ratios, ...(remarks?.(medians) ?? [])].join("\n").trimEnd();
 }
 
-function formatTable(header: string[], rows: string[][]): string {
+export function formatTable(header: string[], rows: string[][]): string {
   const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
   const rule = widths.map((width, column) => (column === 0 ? "" : ":").padStart(width, "-"));
   const pad = (cell: string, column: number) => cell[column === 0 ? "padEnd" : "padStart"](widths[column] ?? 0);

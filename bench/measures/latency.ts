@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { nowMs, secondsSince } from "../harness/clock.ts";
-import { startReceiver } from "../harness/reception.ts";
-import { type Measure, type Stage, until } from "../harness/stage.ts";
+import { type Receiver, startReceiver } from "../harness/reception.ts";
+import { type Figures, type Measure, type Stage, until } from "../harness/stage.ts";
 import { delayFigures, steadily } from "../harness/steadily.ts";
 import { meterCpu, peakMegabytes } from "../harness/usage.ts";
 import { prepareBacklog, type Sender, type StartSender } from "../senders/sender.ts";
@@ -30,24 +31,42 @@ export function latency(startSender: StartSender, workload: Workload, neighbour?
       await until("the neighbour's events to be routed", isRouted, { everyMs: 500, seconds: 900 });
     }
 
-    const warmUp = Math.floor(workload.events * warmUpShare);
-    await publishSteadily(stage, sender, { ...workload, events: warmUp });
-    await receiver.waitFor(warmUp);
+    return liveDelays(
+      stage,
+      { receiver, sender, workload },
+      neighbour?.arrives === "during" ? commitNeighbour : undefined,
+    );
+  };
+}
 
-    const cpuUsed = meterCpu({ sender: sender.pid, PostgreSQL: stage.postgresPid });
-    if (neighbour?.arrives === "during") await commitNeighbour?.();
-    const start = nowMs();
-    const commits = await publishSteadily(stage, sender, { ...workload, events: workload.events - warmUp });
-    const seconds = secondsSince(start);
-    await receiver.waitFor(workload.events);
-    const cpu = cpuUsed();
+/** Calls `disturb` as the measured events begin. */
+export async function liveDelays(
+  stage: Stage,
+  { receiver, sender, workload }: { receiver: Receiver; sender: Sender; workload: Workload },
+  disturb?: () => Promise<unknown>,
+): Promise<Figures> {
+  const warmUp = Math.floor(workload.events * warmUpShare);
+  await publishSteadily(stage, sender, { ...workload, events: warmUp });
+  await receiver.waitFor(warmUp);
 
-    return {
-      ...delayFigures(commits, await receiver.arrivals()),
-      "events/s published": commits.size / seconds,
-      "sender peak MB": peakMegabytes(sender.pid),
-      ...cpu,
-    };
+  const cpuUsed = meterCpu({ sender: sender.pid, PostgreSQL: stage.postgresPid });
+  await disturb?.();
+  const start = nowMs();
+  const count = workload.events - warmUp;
+  const [commits, halfWayMegabytes] = await Promise.all([
+    publishSteadily(stage, sender, { ...workload, events: count }),
+    sleep((count / 2 / eventsPerSecond) * 1000).then(() => peakMegabytes(sender.pid)),
+  ]);
+  const seconds = secondsSince(start);
+  await receiver.waitFor(workload.events);
+  const cpu = cpuUsed();
+
+  return {
+    ...delayFigures(commits, await receiver.arrivals()),
+    "events/s published": commits.size / seconds,
+    "sender peak MB, half way": halfWayMegabytes,
+    "sender peak MB": peakMegabytes(sender.pid),
+    ...cpu,
   };
 }
 

@@ -1,9 +1,11 @@
+import type { Sql } from "../../lib/db/database.ts";
 import { nowMs, secondsSince } from "../harness/clock.ts";
 import { concurrently } from "../harness/concurrently.ts";
-import type { Measure } from "../harness/stage.ts";
-import { meterCpu } from "../harness/usage.ts";
-import { installHookwell } from "../senders/hookwell.ts";
-import { tenantOf, type Workload } from "../traffic/workload.ts";
+import { startReceiver } from "../harness/reception.ts";
+import { type Measure, until } from "../harness/stage.ts";
+import { meterCpu, peakMegabytes } from "../harness/usage.ts";
+import { installHookwell, startHookwell } from "../senders/hookwell.ts";
+import { deliveriesOf, tenantOf, type Workload } from "../traffic/workload.ts";
 
 const writers = 32;
 
@@ -12,13 +14,8 @@ export function tableWrites(table: "watched" | "unwatched", workload: Workload):
   return async (stage) => {
     const { sql } = stage;
     await installHookwell(stage);
-    await sql`
-      create table purchase (
-        id bigint primary key, tenant text not null, status text not null, total numeric(12, 2) not null,
-        placed_at timestamptz not null default now())`;
-    if (table === "watched") {
-      await sql`select webhooks.watch_table('purchase', '{id,tenant,status,total,placed_at}', tenant_column => 'tenant')`;
-    }
+    await createPurchases(sql);
+    if (table === "watched") await watchPurchases(sql);
     const tenants = Array.from({ length: workload.events }, (_, index) => tenantOf(workload, index));
 
     const cpuUsed = meterCpu({ PostgreSQL: stage.postgresPid });
@@ -34,4 +31,43 @@ export function tableWrites(table: "watched" | "unwatched", workload: Workload):
     }
     return figures;
   };
+}
+
+/** One statement that inserts a row for each of the workload's events, to the last recorded outcome. */
+export function bulkStatement(workload: Workload): Measure {
+  return async (stage) => {
+    const { sql } = stage;
+    const receiver = await startReceiver(stage, workload);
+    const sender = await startHookwell(stage, receiver.address, [{ ...workload, subscribesTo: "*" }]);
+    await createPurchases(sql);
+    await watchPurchases(sql);
+    const tenants = Array.from({ length: workload.events }, (_, index) => tenantOf(workload, index));
+    const idleMegabytes = peakMegabytes(sender.pid);
+
+    const start = nowMs();
+    await sql`
+      insert into purchase select id, tenant, 'new', 19.90 from unnest(${tenants}::text[]) with ordinality as given (tenant, id)`;
+    const statementSeconds = secondsSince(start);
+    await receiver.waitFor(deliveriesOf(workload));
+    await until("the last outcomes to be recorded", sender.isSettled);
+    return {
+      "worker peak MB": peakMegabytes(sender.pid),
+      "worker MB before": idleMegabytes,
+      "statement s": statementSeconds,
+      "s to the last outcome": secondsSince(start),
+    };
+  };
+}
+
+function createPurchases(sql: Sql) {
+  return sql`
+    create table purchase (
+      id bigint primary key, tenant text not null, status text not null, total numeric(12, 2) not null,
+      placed_at timestamptz not null default now())`;
+}
+
+function watchPurchases(sql: Sql) {
+  return sql`
+    select webhooks.watch_table(
+      'purchase', '{id,tenant,status,total,placed_at}', tenant_column => 'tenant', published => true)`;
 }

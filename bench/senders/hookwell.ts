@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Principal } from "../../lib/access/principal.ts";
-import { onlyRow } from "../../lib/db/database.ts";
+import { onlyRow, type Sql } from "../../lib/db/database.ts";
 import { migrate } from "../../lib/db/migrate.ts";
 import { createEndpoint } from "../../lib/endpoints/create.ts";
+import { firstIdAt } from "../../lib/ids.ts";
 import { packageRoot } from "../../lib/package-root.ts";
 import { createRuntime, type Runtime } from "../../lib/runtime.ts";
 import { readSettings } from "../../lib/settings.ts";
@@ -14,22 +15,35 @@ import { startCommand } from "../harness/programs.ts";
 import type { ReceiverAddress } from "../harness/reception.ts";
 import { type Stage, until } from "../harness/stage.ts";
 import { eventType, shaping, targetsOf, type Workload } from "../traffic/workload.ts";
-import { eventRows, type StartSender } from "./sender.ts";
+import { eventRows, type Sender, type StartSender } from "./sender.ts";
 
-const admin: Principal = { role: "admin", tenantId: null, actor: "bench" };
+export const admin: Principal = { role: "admin", tenantId: null, actor: "instance admin" };
 const setUpsAtOnce = 8;
 
-/** Migrates the stage's database, and returns the only settings that Hookwell is given. */
-export async function installHookwell({ databaseUrl }: Stage) {
-  await migrate(databaseUrl);
-  return {
-    DATABASE_URL: databaseUrl,
-    WEBHOOKS_SECRET_KEY: randomBytes(32).toString("base64"),
-    WEBHOOKS_ADMIN_API_KEY: randomBytes(24).toString("hex"),
-  };
+/** The same for every run, so that a copy of a template can be opened. */
+const keys = {
+  WEBHOOKS_SECRET_KEY: randomBytes(32).toString("base64"),
+  WEBHOOKS_ADMIN_API_KEY: randomBytes(24).toString("hex"),
+};
+
+/** The only settings that Hookwell is given, unless a scenario says otherwise. */
+function variablesOf({ databaseUrl }: Stage) {
+  return { DATABASE_URL: databaseUrl, ...keys };
 }
 
-type Variables = Awaited<ReturnType<typeof installHookwell>>;
+type Variables = ReturnType<typeof variablesOf>;
+
+export async function installHookwell(stage: Stage): Promise<Variables> {
+  await migrate(stage.databaseUrl);
+  return variablesOf(stage);
+}
+
+/** For calling operations in this process. */
+export function openRuntime(stage: Stage): Runtime {
+  const runtime = createRuntime(readSettings(variablesOf(stage)));
+  stage.defer(runtime.close);
+  return runtime;
+}
 
 export async function startHookwellWeb(stage: Stage, variables: Variables, port: number): Promise<number> {
   // `hookwell web` serves the console too, which most scenarios do not need built.
@@ -40,23 +54,45 @@ export async function startHookwellWeb(stage: Stage, variables: Variables, port:
   return pid;
 }
 
-/** Installs Hookwell, creates the workloads' endpoints, and starts a worker. */
-export async function startHookwellWorker(stage: Stage, receiver: ReceiverAddress, workloads: Workload[]) {
-  const variables = await installHookwell(stage);
-  const runtime = createRuntime(readSettings(variables));
-  try {
-    for (const workload of workloads) await createEndpoints(runtime, receiver, workload);
-  } finally {
-    await runtime.close();
-  }
-  const pid = startCommand(stage, "worker", variables);
-  await until("the worker to start", async () => (await stage.sql`select from webhooks.worker`).length > 0);
-  return { pid, variables };
+export async function setUpWorkloads(stage: Stage, receiver: ReceiverAddress, workloads: Workload[]): Promise<void> {
+  const runtime = openRuntime(stage);
+  for (const workload of workloads) await createEndpoints(runtime, receiver, workload);
+  await runtime.close();
 }
 
-export const startHookwell: StartSender = async (stage, receiver, workloads) => {
-  const { sql } = stage;
-  const { pid } = await startHookwellWorker(stage, receiver, workloads);
+/** Returns its process id once it has registered. */
+export async function addWorker(stage: Stage, settings: Record<string, string> = {}): Promise<number> {
+  const countWorkers = async () => (await stage.sql`select from webhooks.worker`).length;
+  const before = await countWorkers();
+  const pid = startCommand(stage, "worker", { ...variablesOf(stage), ...settings });
+  await until("the worker to start", async () => (await countWorkers()) > before);
+  return pid;
+}
+
+/** Installs Hookwell, creates the workloads' endpoints, and starts a worker. */
+export async function startHookwellWorker(
+  stage: Stage,
+  receiver: ReceiverAddress,
+  workloads: Workload[],
+  settings?: Record<string, string>,
+) {
+  const variables = await installHookwell(stage);
+  await setUpWorkloads(stage, receiver, workloads);
+  return { pid: await addWorker(stage, settings), variables };
+}
+
+export function hookwellWith({ variables }: { variables?: Record<string, string> }): StartSender {
+  return async (stage, receiver, workloads) => {
+    const firstId = firstIdAt("dlv", new Date());
+    const { pid } = await startHookwellWorker(stage, receiver, workloads, variables);
+    return senderOn(stage.sql, pid, firstId);
+  };
+}
+
+export const startHookwell = hookwellWith({});
+
+/** Deliveries before `firstId` are a template's history. */
+function senderOn(sql: Sql, pid: number, firstId: string): Sender {
   return {
     pid,
     async publish(connection, events) {
@@ -71,11 +107,11 @@ export const startHookwell: StartSender = async (stage, receiver, workloads) => 
       const rows = await sql<{ count: number }[]>`
         select count(*)::int from webhooks.delivery
         join webhooks.delivery_attempt attempt on attempt.delivery_id = delivery.id
-        where status = 'delivered' and outcome = 'succeeded'`;
+        where status = 'delivered' and outcome = 'succeeded' and id >= ${firstId}::uuid and delivery_id >= ${firstId}::uuid`;
       return onlyRow(rows).count;
     },
   };
-};
+}
 
 const filteredAndShaped = {
   filter: {
@@ -105,7 +141,7 @@ async function createEndpoints(runtime: Runtime, { origin, ca }: ReceiverAddress
     await createSubscription.call(runtime, admin, {
       tenantId,
       endpointId,
-      eventTypes: [eventType],
+      eventTypes: [workload.subscribesTo ?? eventType],
       ...(workload.filteredAndShaped && filteredAndShaped),
     });
   });

@@ -13,6 +13,8 @@ export interface Workload {
   reply: number | "never";
   /** Endpoint settings that differ from the defaults. */
   limits?: { maxConcurrency?: number; rateLimit?: { limit: number; periodSeconds: number } };
+  /** In place of `eventType`. */
+  subscribesTo?: string;
   orderingKeys?: number;
   filteredAndShaped?: boolean;
   tls?: boolean;
