@@ -380,6 +380,7 @@ CREATE INDEX "delivery_in_trouble_by_tenant" ON "webhooks"."delivery" USING btre
 CREATE INDEX "delivery_attempt_by_tenant" ON "webhooks"."delivery_attempt" USING btree ("tenant_id","started_at");--> statement-breakpoint
 CREATE INDEX "event_by_tenant" ON "webhooks"."event" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "event_idempotency_key" ON "webhooks"."event" USING btree ("idempotency_key","tenant_id") WHERE idempotency_key is not null;--> statement-breakpoint
+CREATE INDEX "event_set_aside" ON "webhooks"."event" USING btree ("id") WHERE set_aside_reason is not null;--> statement-breakpoint
 CREATE INDEX "event_by_ordering_key" ON "webhooks"."event" USING btree ("ordering_key","tenant_id","id") WHERE ordering_key is not null;--> statement-breakpoint
 CREATE INDEX "portal_session_by_tenant" ON "webhooks"."portal_session" USING btree ("tenant_id");--> statement-breakpoint
 CREATE INDEX "pull_message_by_endpoint" ON "webhooks"."pull_message" USING btree ("endpoint_id");--> statement-breakpoint
@@ -387,6 +388,9 @@ CREATE UNIQUE INDEX "source_name" ON "webhooks"."source" USING btree ("name") WH
 CREATE INDEX "rollup_by_age" ON "webhooks"."rollup" USING btree ("resolution","starts_at");--> statement-breakpoint
 CREATE INDEX "api_key_by_tenant" ON "webhooks"."api_key" USING btree ("tenant_id","id");--> statement-breakpoint
 CREATE INDEX "audit_entry_by_tenant" ON "webhooks"."audit_entry" USING btree ("tenant_id","id");--> statement-breakpoint
+CREATE INDEX "audit_entry_by_actor" ON "webhooks"."audit_entry" USING btree ("actor","id");--> statement-breakpoint
+CREATE INDEX "audit_entry_by_action" ON "webhooks"."audit_entry" USING btree ("action","id");--> statement-breakpoint
+CREATE INDEX "audit_entry_by_target" ON "webhooks"."audit_entry" USING btree ("target_id","id");--> statement-breakpoint
 CREATE INDEX "tenant_by_age" ON "webhooks"."tenant" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "lane_due" ON "webhooks"."lane" USING btree ("due_at") WHERE due_at is not null and worker_id is null;--> statement-breakpoint
 CREATE INDEX "lane_by_worker" ON "webhooks"."lane" USING btree ("worker_id") WHERE worker_id is not null;--> statement-breakpoint

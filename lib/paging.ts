@@ -7,13 +7,23 @@ export const pageFields = {
 };
 
 export function pageSchema<Item extends z.ZodType>(item: Item) {
-  return z.object({ data: z.array(item), nextCursor: z.string().nullable() });
+  return z.object({
+    data: z.array(item),
+    nextCursor: z
+      .string()
+      .nullable()
+      .describe("Null at the end of the list. A page before the end may be short or empty."),
+  });
 }
 
 /** Takes up to `limit + 1` rows: the extra one only shows that there is a next page. */
 export function toPage<Row>(rows: Row[], limit: number, positionOf: (row: Row) => string) {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { data: rows.slice(0, limit), nextCursor: last ? Buffer.from(positionOf(last)).toString("base64url") : null };
+  return { data: rows.slice(0, limit), nextCursor: last ? cursorAt(positionOf(last)) : null };
+}
+
+export function cursorAt(position: string): string {
+  return Buffer.from(position).toString("base64url");
 }
 
 /** The position that `toPage` wrote into a cursor, checked against the form that this list's positions have. */

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
+import { reachOf, type Scanned, scan, toScannedPage } from "../db/scan.ts";
 import { deliveryFilterSchema, inRangeOfEvent } from "../deliveries/filter.ts";
 import { findDelivery, oneDeliverySchema } from "../deliveries/read.ts";
 import { isPublic, seesInternal, showsBodyTo } from "../event-types/visibility.ts";
@@ -49,20 +50,28 @@ export const listAttempts = operation({
   async run({ db: { sql }, principal }, { limit, cursor, ...filter }) {
     const isVisible = !seesInternal(principal) && ofEvent(sql, sql`attempt.delivery_id`, isPublic(sql));
     const position = readCursor(cursor, positionForm);
-    const newest = () => sql`
-      order by attempt.started_at desc, attempt.delivery_id desc, attempt.number desc limit ${limit + 1}`;
+    const tenantIds = await tenantsInScope(sql, filter);
+    const newestFirst = () => sql`order by attempt.started_at desc, attempt.delivery_id desc, attempt.number desc`;
+    const ordered = sql`
+      select delivery_id, number, started_at,
+        ${allOf(sql, [sql`(${isUnindexed(sql, filter)}) is true`, isVisible])} as is_match
+      from webhooks.delivery_attempt attempt
+      where ${allOf(sql, [isIndexed(sql, filter), position && isBefore(sql, position)])} ${newestFirst()}`;
     // The only index on time starts with the tenant, so a list across tenants merges the newest of each.
-    const rows = await sql<(AttemptRow & { position: string })[]>`
-      select ${attemptColumns(sql)},
+    const reach = Math.max(Math.ceil(reachOf() / (tenantIds.length || 1)), limit + 1);
+    const rows = await sql<(AttemptRow & Scanned & { position: string })[]>`
+      select ${attemptColumns(sql)}, is_match, is_edge,
         concat_ws(' ', (extract(epoch from started_at) * 1000000)::bigint,
           webhooks.public_id('dlv', delivery_id), number) as position
-      from (${tenantsInScope(sql, filter)}) as scope (id), lateral (
-        select * from webhooks.delivery_attempt attempt
-        where tenant_id = scope.id and ${allOf(sql, [matches(sql, filter), isVisible, position && isBefore(sql, position)])}
-        ${newest()}
-      ) as attempt ${newest()}`;
-    const { data, nextCursor } = toPage(rows, limit, (row) => row.position);
-    const attempts = data.map(({ position: _, ...row }) => toAttempt(row));
+      from (
+        select delivery_id as found_id, number as found_number, is_match, is_edge
+        from unnest(${tenantIds}::text[]) as scope (id), lateral (${scan(sql, ordered, { reach, limit: limit + 1 })}) as attempt
+        ${newestFirst()} limit ${limit + 1}
+      ) as found, lateral (
+        select * from webhooks.delivery_attempt where (delivery_id, number) = (found_id, found_number) limit 1
+      ) as attempt ${newestFirst()}`;
+    const { data, nextCursor } = toScannedPage(rows, limit, (row) => row.position);
+    const attempts = data.map(({ position, isMatch, isEdge, ...row }) => toAttempt(row));
     return { data: await hideEchoes(sql, principal, attempts), nextCursor };
   },
 });
@@ -84,24 +93,35 @@ async function hideEchoes(sql: Sql, principal: Principal, attempts: Attempt[]): 
 
 type Filter = z.output<typeof filterSchema>;
 
-function tenantsInScope(sql: Sql, { tenantId, endpointId, eventId }: Filter): Fragment {
-  if (tenantId) return sql`select ${tenantId}::text`;
-  if (endpointId) return sql`select tenant_id from webhooks.endpoint where id = ${endpointId}::uuid`;
-  if (eventId) return sql`select tenant_id from webhooks.event where id = ${eventId}::uuid`;
-  return sql`select id from webhooks.tenant where deleted_at is null`;
+async function tenantsInScope(sql: Sql, { tenantId, endpointId, eventId }: Filter): Promise<string[]> {
+  if (tenantId) return [tenantId];
+  const ofEndpoint = endpointId && sql`select tenant_id from webhooks.endpoint where id = ${endpointId}::uuid`;
+  const ofEvent = eventId && sql`select tenant_id from webhooks.event where id = ${eventId}::uuid`;
+  const rows = await (ofEndpoint ||
+    ofEvent ||
+    sql`select id as tenant_id from webhooks.tenant where deleted_at is null`);
+  return rows.map((row) => row.tenantId);
 }
 
-function matches(sql: Sql, filter: Filter): Fragment {
+/** Expects the tenant as `scope.id`. One event's attempts are found by the primary key instead. */
+function isIndexed(sql: Sql, { eventId, since, until }: Filter): Fragment {
+  return allOf(sql, [
+    eventId
+      ? sql`delivery_id ${inRangeOfEvent(sql, eventId)} and (tenant_id = scope.id) is true`
+      : sql`tenant_id = scope.id`,
+    since && sql`started_at >= ${new Date(since)}::timestamptz`,
+    until && sql`started_at < ${new Date(until)}::timestamptz`,
+  ]);
+}
+
+function isUnindexed(sql: Sql, filter: Filter): Fragment {
   const ofDelivery = (column: Fragment) =>
     sql`(select ${column} from webhooks.delivery where id = attempt.delivery_id)`;
   return allOf(sql, [
     filter.endpointId && sql`endpoint_id = ${filter.endpointId}::uuid`,
-    filter.eventId && sql`delivery_id ${inRangeOfEvent(sql, filter.eventId)}`,
     filter.outcome && sql`${attemptOutcome(sql)} = ${filter.outcome}`,
     filter.errorCode && sql`${attemptErrorCode(sql)} = ${filter.errorCode}`,
-    filter.since && sql`started_at >= ${new Date(filter.since)}::timestamptz`,
-    filter.until && sql`started_at < ${new Date(filter.until)}::timestamptz`,
-    filter.status && sql`${ofDelivery(sql`status`)} = ${filter.status}`,
+    filter.status && sql`${ofDelivery(sql`status`)} = any (${[filter.status].flat()}::text[])`,
     filter.eventType && sql`${ofDelivery(sql`event_type`)} = ${filter.eventType}`,
   ]);
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { can } from "../access/principal.ts";
 import { onlyRow } from "../db/database.ts";
+import { countScanned, reachOf } from "../db/scan.ts";
 import { bulkOperation, deliveryActions } from "../db/schema/bulk.ts";
 import { now } from "../db/schema/columns.ts";
-import { countDeliveries } from "../deliveries/filter.ts";
+import { countDeliveries, countDeliveriesWithin } from "../deliveries/filter.ts";
 import { findEndpointRow } from "../endpoints/lock.ts";
 import { seesInternal } from "../event-types/visibility.ts";
-import { eventMatches } from "../events/filter.ts";
+import { eventMatches, scanEvents } from "../events/filter.ts";
 import { timeRangeFields } from "../events/time-range.ts";
 import { tenantIdSchema } from "../input.ts";
 import { type Context, operation } from "../operation.ts";
@@ -15,7 +16,10 @@ import { deliverySelectionSchema, eventSelectionSchema, rules } from "./actions.
 import { type BulkOperation, bulkOperationSchema, toBulkOperation } from "./operations.ts";
 
 const dryRun = z.boolean().default(false).describe("Only count.");
-const countOrOperation = z.union([bulkOperationSchema, z.object({ count: z.number() })]);
+const countOrOperation = z.union([
+  bulkOperationSchema,
+  z.object({ count: z.number(), atLeast: z.literal(true).optional().describe("Older rows were not counted.") }),
+]);
 
 export const bulkDeliveries = operation({
   name: "delivery.bulk",
@@ -32,8 +36,10 @@ export const bulkDeliveries = operation({
     const filter = { ...input.filter, ...scopeOf(context) };
     const { permission, statuses } = rules[action];
     if (!can(context.principal, permission)) throw new Problem("forbidden", `This needs ${permission}.`);
-    const count = await countDeliveries(context.db.sql, { ...filter, tenantId, statuses });
-    return dryRun ? { count } : start(context, { tenantId: tenantId ?? null, action, filter, total: count });
+    const selection = { ...filter, tenantId, statuses };
+    if (dryRun) return countDeliveriesWithin(context.db.sql, selection, reachOf());
+    const total = await countDeliveries(context.db.sql, selection);
+    return start(context, { tenantId: tenantId ?? null, action, filter, total });
   },
 });
 
@@ -47,11 +53,13 @@ export const replayEvents = operation({
     const filter = { ...selection, ...scopeOf(context) };
     const { db } = context;
     if (filter.endpointId) await findEndpointRow(db, { tenantId, endpointId: filter.endpointId });
+    if (dryRun)
+      return countScanned(db.sql, scanEvents(db.sql, { ...filter, tenantId }, { reach: reachOf(), limit: null }));
     const { count } = onlyRow(
       await db.sql<{ count: number }[]>`
         select count(*)::int from webhooks.event where ${eventMatches(db.sql, { ...filter, tenantId })}`,
     );
-    return dryRun ? { count } : start(context, { tenantId, action: "replay-events", filter, total: count });
+    return start(context, { tenantId, action: "replay-events", filter, total: count });
   },
 });
 

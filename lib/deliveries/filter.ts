@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { onlyRow, type Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
+import { alongIndex, countScanned, type Scanned, scan } from "../db/scan.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
 import { errorCodes } from "../egress/failures.ts";
 import { isOfPublicEvent } from "../event-types/visibility.ts";
@@ -15,9 +16,13 @@ export const unfinishedStatuses: DeliveryStatus[] = ["pending", "retrying"];
 export const finishedStatuses: DeliveryStatus[] = ["delivered", "dead_letter", "cancelled"];
 const troubleStatuses: DeliveryStatus[] = ["retrying", "dead_letter", "cancelled"];
 
+const statusSchema = z.enum(deliveryStatuses);
+
 /** Times are those of publishing. */
 export const deliveryFilterSchema = z.strictObject({
-  status: z.enum(deliveryStatuses).optional(),
+  status: z
+    .union([statusSchema, z.array(statusSchema).min(1)], `Must be one or more of ${deliveryStatuses.join(", ")}.`)
+    .optional(),
   endpointId: idSchema("ep").optional(),
   eventId: idSchema("evt").optional(),
   eventType: eventTypeSchema.optional(),
@@ -45,42 +50,89 @@ interface Walk {
   oldestFirst?: boolean;
 }
 
-/** Newest first, unless asked otherwise. */
+/** Newest first, unless asked otherwise. Reads as far as it takes. */
 export async function findDeliveries(sql: Sql, filter: DeliveryFilter, walk: Walk = {}): Promise<DeliveryRef[]> {
-  const slice = () => sql`order by delivery.id ${walk.oldestFirst ? sql`asc` : sql`desc`} limit ${walk.limit ?? null}`;
+  const { limit = null, oldestFirst } = walk;
+  const found = branches(sql, filter, oldestFirst).map(
+    ({ rows, matches, order }) =>
+      sql`select id, tenant_id, endpoint_id from ${rows} and ${matches} order by ${order} limit ${limit}`,
+  );
   return await sql<DeliveryRef[]>`
     select webhooks.public_id('dlv', id) as id, tenant_id, webhooks.public_id('ep', endpoint_id) as endpoint_id
-    from (${matching(sql, filter, slice)}) as delivery ${slice()}`;
+    from (${unionOf(sql, found)}) as delivery
+    order by delivery.id ${oldestFirst ? sql`asc` : sql`desc`} limit ${limit}`;
 }
 
 export async function countDeliveries(sql: Sql, filter: DeliveryFilter): Promise<number> {
-  const counted = sql<
-    { count: number }[]
-  >`select count(*)::int from (${matching(sql, filter, () => sql``)}) as delivery`;
-  return onlyRow(await counted).count;
+  const found = branches(sql, filter).map(({ rows, matches }) => sql`select from ${rows} and ${matches}`);
+  return onlyRow(await sql<{ count: number }[]>`select count(*)::int from (${unionOf(sql, found)}) as delivery`).count;
+}
+
+export function countDeliveriesWithin(sql: Sql, filter: DeliveryFilter, reach: number) {
+  return countScanned(sql, scans(sql, filter, { reach, limit: null }));
+}
+
+export async function scanDeliveries(sql: Sql, filter: DeliveryFilter, bounds: { reach: number; limit: number }) {
+  return await sql<(Scanned & { id: string })[]>`
+    select webhooks.public_id('dlv', id) as id, is_match, is_edge
+    from (${scans(sql, filter, bounds)}) as delivery order by delivery.id desc`;
+}
+
+function scans(sql: Sql, filter: DeliveryFilter, bounds: Parameters<typeof scan>[2]): Fragment {
+  const scanned = branches(sql, filter).map(({ rows, matches, order }) =>
+    scan(sql, sql`select id, ${matches} as is_match from ${rows} order by ${order}`, bounds),
+  );
+  return unionOf(sql, scanned);
+}
+
+function unionOf(sql: Sql, queries: Fragment[]): Fragment {
+  return queries.map((query): Fragment => sql`(${query})`).reduce((all, next) => sql`${all} union all ${next}`);
+}
+
+interface Branch {
+  /** A table and a `where` that one index serves. They never include another tenant's rows. */
+  rows: Fragment;
+  order: Fragment;
+  /** The rest of the filter. */
+  matches: Fragment;
 }
 
 /** A branch for each status, since each is found through an index of its own. */
-function matching(sql: Sql, filter: DeliveryFilter, slice: () => Fragment): Fragment {
-  const branch = (source: Fragment, condition: Fragment) =>
-    sql`(select id, tenant_id, endpoint_id from ${source} where ${condition} and ${matches(sql, filter)} ${slice()})`;
-  const history = () => sql`webhooks.delivery`;
-
+function branches(sql: Sql, filter: DeliveryFilter, oldestFirst = false): Branch[] {
+  const { tenantId, endpointId } = filter;
   const statuses = deliveryStatuses.filter(
     (status) =>
-      status === (filter.status ?? status) &&
+      [filter.status ?? status].flat().includes(status) &&
       (filter.statuses?.includes(status) ?? true) &&
       (!filter.errorCode || troubleStatuses.includes(status)),
   );
-  // Nearly all of history is delivered, so a walk that includes those finds its rows at once.
-  if (statuses.includes("delivered") || statuses.length === 0) {
-    return branch(history(), sql`status = any (${statuses}::text[])`);
+  const history = () => sql`webhooks.delivery`;
+  const inScope = () =>
+    allOf(sql, [tenantId && sql`tenant_id = ${tenantId}`, endpointId && sql`endpoint_id = ${endpointId}::uuid`]);
+
+  function branch(table: Fragment, key: Parameters<typeof alongIndex>[1], condition?: Fragment, only = statuses) {
+    const { where, order } = alongIndex(sql, key, oldestFirst ? "asc" : "desc");
+    return {
+      rows: sql`${table} where ${allOf(sql, [where, condition, inIdRange(sql, filter)])}`,
+      order,
+      matches: allOf(sql, [sql`status = any (${only}::text[])`, isOfScope(sql, filter), matches(sql, filter)]),
+    };
   }
-  return statuses
-    .map((status) =>
-      status === "pending" ? branch(queued(sql), sql`status = 'pending'`) : branch(history(), sql`trouble = ${status}`),
-    )
-    .reduce((all, next) => sql`${all} union all ${next}`);
+
+  if (statuses.length === 0) return [branch(history(), {}, sql`false`)];
+  if (filter.ids || filter.eventId) return [branch(history(), {}, isOfScope(sql, filter))];
+  // Nearly all of history is delivered, so a walk that includes those finds its rows at once.
+  if (statuses.includes("delivered")) {
+    if (!endpointId) return [branch(history(), { tenant_id: tenantId })];
+    const isOwn = sql`exists (
+      select from webhooks.endpoint where id = ${endpointId}::uuid and tenant_id = coalesce(${tenantId ?? null}, tenant_id))`;
+    return [branch(history(), { endpoint_id: endpointId }, isOwn)];
+  }
+  return statuses.map((status) =>
+    status === "pending"
+      ? branch(queued(sql), {}, inScope(), [status])
+      : branch(history(), { trouble: status, tenant_id: tenantId }),
+  );
 }
 
 /** Unfinished deliveries, reached from the queue. The `limit` keeps the planner from walking history instead. */
@@ -93,22 +145,33 @@ function queued(sql: Sql): Fragment {
   ) as delivery`;
 }
 
-function matches(sql: Sql, filter: DeliveryFilter): Fragment {
+function inIdRange(sql: Sql, filter: DeliveryFilter): Fragment {
   const { first, end } = idRange("dlv", filter);
   return allOf(sql, [
-    filter.tenantId && sql`tenant_id = ${filter.tenantId}`,
-    filter.endpointId && sql`endpoint_id = ${filter.endpointId}::uuid`,
     filter.eventId && sql`id ${inRangeOfEvent(sql, filter.eventId)}`,
-    filter.eventType && sql`event_type = ${filter.eventType}`,
-    filter.errorCode && sql`last_error_code = ${filter.errorCode}`,
     filter.ids && sql`id = any (${filter.ids}::uuid[])`,
-    filter.onlyPublic && isOfPublicEvent(sql),
     first && sql`id >= ${first}::uuid`,
     end && sql`id < ${end}::uuid`,
     filter.afterId && sql`id > ${filter.afterId}::uuid`,
     filter.beforeId && sql`id < ${filter.beforeId}::uuid`,
+  ]);
+}
+
+/** Written so that no index serves it, which leaves the choice of index to the branch. */
+function isOfScope(sql: Sql, { tenantId, endpointId }: DeliveryFilter): Fragment {
+  return allOf(sql, [
+    tenantId && sql`(tenant_id = ${tenantId}) is true`,
+    endpointId && sql`(endpoint_id = ${endpointId}::uuid) is true`,
+  ]);
+}
+
+function matches(sql: Sql, filter: DeliveryFilter): Fragment {
+  return allOf(sql, [
+    filter.eventType && sql`event_type = ${filter.eventType}`,
+    filter.errorCode && sql`last_error_code = ${filter.errorCode}`,
     filter.createdBy && sql`created_at <= ${filter.createdBy}::text::timestamptz`,
     filter.finishedBy && sql`finished_at <= ${filter.finishedBy}::text::timestamptz`,
+    filter.onlyPublic && isOfPublicEvent(sql),
   ]);
 }
 

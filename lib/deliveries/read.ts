@@ -1,17 +1,18 @@
 import { z } from "zod";
 import type { Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
+import { reachOf, toScannedPage } from "../db/scan.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
 import { errorCodes, explainFailure } from "../egress/failures.ts";
 import { isOfPublicEvent, seesInternal, showsBodyTo } from "../event-types/visibility.ts";
 import { idPattern, idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
-import { pageFields, pageSchema, readCursor, toPage } from "../paging.ts";
+import { pageFields, pageSchema, readCursor } from "../paging.ts";
 import { notFound } from "../problem.ts";
 import { envelope } from "../routing/envelope.ts";
 import { nextAttemptAt, readCircumstances } from "./circumstances.ts";
-import { deliveryFilterSchema, findDeliveries } from "./filter.ts";
+import { deliveryFilterSchema, scanDeliveries } from "./filter.ts";
 import { nextSchema, whatHappensNext } from "./next.ts";
 
 export const deliverySchema = z
@@ -22,7 +23,7 @@ export const deliverySchema = z
     eventType: z.string(),
     endpointId: z.string(),
     endpointName: z.string().nullable(),
-    endpointUrl: z.string(),
+    endpointUrl: z.string().nullable().describe("Null for a pull endpoint."),
     status: z.enum(deliveryStatuses),
     attemptCount: z.number(),
     lastHttpStatus: z.number().nullable(),
@@ -87,11 +88,16 @@ export const listDeliveries = operation({
   async run({ db: { sql }, principal }, { limit, cursor, ...filter }) {
     const onlyPublic = !seesInternal(principal);
     const beforeId = readCursor(cursor, idPattern("dlv"));
-    const ids = (await findDeliveries(sql, { ...filter, onlyPublic, beforeId }, { limit: limit + 1 })).map(
-      ({ id }) => id,
-    );
-    const { data, nextCursor } = toPage(ids, limit, (id) => id);
-    return { data: await readDeliveries(sql, data), nextCursor };
+    const bounds = { reach: reachOf(cursor), limit: limit + 1 };
+    const scanned = await scanDeliveries(sql, { ...filter, onlyPublic, beforeId }, bounds);
+    const { data, nextCursor } = toScannedPage(scanned, limit, ({ id }) => id);
+    return {
+      data: await readDeliveries(
+        sql,
+        data.map(({ id }) => id),
+      ),
+      nextCursor,
+    };
   },
 });
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { eventType } from "../db/schema/catalogue.ts";
+import { newestEvents } from "../events/filter.ts";
 import { eventTypeSchema, storableText, tenantIdSchema } from "../input.ts";
 import { RawJson, rawJsonSchema } from "../json/raw.ts";
 import { type Context, operation } from "../operation.ts";
@@ -33,9 +34,7 @@ const recentEvents = 10_000;
 function findSeen({ db: { sql }, principal }: Context, tenantId: string | null) {
   return sql<{ name: string; sourceId: string | null; lastSeenAt: Date }[]>`
     select type as name, max(source_id::text) as source_id, max(created_at) as last_seen_at
-    from (
-      select type, tenant_id, source_id, created_at from webhooks.event
-      where ${tenantId ? sql`tenant_id = ${tenantId}` : sql`true`} order by id desc limit ${recentEvents}) as event
+    from ${newestEvents(sql, tenantId, recentEvents)}
     where ${isVisibleTo(sql, principal)} group by type`;
 }
 

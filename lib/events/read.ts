@@ -2,15 +2,16 @@ import { z } from "zod";
 import type { Principal } from "../access/principal.ts";
 import { onlyRow, type Sql } from "../db/database.ts";
 import { allOf, type Fragment } from "../db/fragments.ts";
+import { reachOf, type Scanned, toScannedPage } from "../db/scan.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
 import { seesInternal, showsDataTo } from "../event-types/visibility.ts";
 import { idPattern, idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
 import { RawJson, rawJsonSchema } from "../json/raw.ts";
 import { operation } from "../operation.ts";
-import { pageFields, pageSchema, readCursor, toPage } from "../paging.ts";
+import { pageFields, pageSchema, readCursor } from "../paging.ts";
 import { notFound } from "../problem.ts";
-import { eventFilterSchema, eventMatches } from "./filter.ts";
+import { eventFilterSchema, eventMatches, scanEvents } from "./filter.ts";
 import { countDeliveriesOf, findUnrouted } from "./progress.ts";
 
 const eventSchema = z
@@ -39,12 +40,12 @@ type Row = Omit<EventSummary, "routing" | "deliveryCounts" | "createdAt" | "eras
 
 const noDeliveries = { pending: 0, retrying: 0, delivered: 0, dead_letter: 0, cancelled: 0 };
 
-async function readEvents(sql: Sql, condition: Fragment, limit: number): Promise<EventSummary[]> {
+async function readEvents(sql: Sql, condition: Fragment): Promise<EventSummary[]> {
   const rows = await sql<Row[]>`
     select webhooks.public_id('evt', id) as id, tenant_id, type, idempotency_key, ordering_key,
       webhooks.public_id('ep', endpoint_id) as endpoint_id, octet_length(data) as data_bytes, set_aside_reason,
       created_at, erased_at
-    from webhooks.event where ${condition} order by event.id desc limit ${limit}`;
+    from webhooks.event where ${condition} order by event.id desc`;
   // In this order, an event that is routed meanwhile is never taken for one that matched nothing.
   const unrouted = await findUnrouted(sql, rows);
   const counts = await countDeliveriesOf(
@@ -74,7 +75,7 @@ export async function findEvent(
     sql`id = ${eventId}::uuid`,
     eventMatches(sql, { tenantId, onlyPublic: !seesInternal(principal) }),
   ]);
-  const [event] = await readEvents(sql, condition, 1);
+  const [event] = await readEvents(sql, condition);
   if (!event) throw notFound("event");
   return event;
 }
@@ -87,8 +88,13 @@ export const listEvents = operation({
   output: pageSchema(eventSchema),
   async run({ db: { sql }, principal }, { limit, cursor, ...filter }) {
     const onlyPublic = !seesInternal(principal);
-    const condition = eventMatches(sql, { ...filter, onlyPublic, beforeId: readCursor(cursor, idPattern("evt")) });
-    return toPage(await readEvents(sql, condition, limit + 1), limit, (event) => event.id);
+    const beforeId = readCursor(cursor, idPattern("evt"));
+    const bounds = { reach: reachOf(cursor), limit: limit + 1 };
+    const scanned = await sql<(Scanned & { id: string })[]>`
+      select webhooks.public_id('evt', id) as id, is_match, is_edge
+      from (${scanEvents(sql, { ...filter, onlyPublic, beforeId }, bounds)}) as event order by event.id desc`;
+    const { data, nextCursor } = toScannedPage(scanned, limit, ({ id }) => id);
+    return { data: await readEvents(sql, sql`id = any (${data.map(({ id }) => id)}::uuid[])`), nextCursor };
   },
 });
 

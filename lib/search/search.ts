@@ -2,6 +2,7 @@ import { z } from "zod";
 import { can, isInstanceAdmin, type Principal } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import { isOfPublicEvent, isVisibleTo, seesInternal } from "../event-types/visibility.ts";
+import { newestEvents } from "../events/filter.ts";
 import { idPattern } from "../ids.ts";
 import { storableText, tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
@@ -76,9 +77,7 @@ function queriesFor(sql: Sql, principal: Principal, text: string, tenantId: stri
       order by id <> ${text}, id`,
     event_type: sql`
       select distinct type, ${tenantId ?? null}::text, type, null
-      from (
-        select type, tenant_id, source_id from webhooks.event where ${inScope()} order by id desc limit ${recentEvents}
-      ) as event
+      from (select distinct type, tenant_id, source_id from ${newestEvents(sql, tenantId, recentEvents)}) as event
       where ${holdsText("type")} and ${isVisibleTo(sql, principal)} order by 1`,
   } satisfies Record<SearchResult["kind"], unknown>;
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Database, Sql } from "../db/database.ts";
+import { alongIndex } from "../db/scan.ts";
+import { isOfPublicEvent, seesInternal } from "../event-types/visibility.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { errorCodeSchema } from "./summary.ts";
@@ -46,10 +48,10 @@ export const getAttention = operation({
     endpointCount: z.int(),
     deadLetters: z.array(deadLetterSchema),
   }),
-  async run({ db }, { tenantId }) {
+  async run({ db, principal }, { tenantId }) {
     const [troubled, deadLetters] = await Promise.all([
       troubledEndpoints(db, tenantId),
-      newestDeadLetters(db, tenantId),
+      newestDeadLetters(db, tenantId, !seesInternal(principal)),
     ]);
     return {
       endpoints: troubled.map(({ total, since, ...rest }) => ({ ...rest, since: since?.toISOString() ?? null })),
@@ -91,11 +93,14 @@ function troubledEndpoints({ sql }: Database, tenantId: string | undefined) {
     from gravest order by rank, id`;
 }
 
-function newestDeadLetters({ sql }: Database, tenantId: string | undefined) {
+function newestDeadLetters({ sql }: Database, tenantId: string | undefined, onlyPublic: boolean) {
+  const { where, order } = alongIndex(sql, { trouble: "dead_letter", tenant_id: tenantId });
   return sql<(Omit<DeadLetter, "finishedAt"> & { finishedAt: Date })[]>`
     select webhooks.public_id('dlv', d.id) as delivery_id, d.tenant_id, d.event_type, d.last_error_code,
       d.last_http_status, coalesce(d.finished_at, d.created_at) as finished_at, ${nameOfEndpoint(sql)} as endpoint_name
-    from webhooks.delivery d join webhooks.endpoint e on e.id = d.endpoint_id
-    where d.trouble = 'dead_letter' ${tenantId ? sql`and d.tenant_id = ${tenantId}` : sql``}
-    order by d.id desc limit ${shown}`;
+    from (
+      select * from webhooks.delivery where ${where} and ${onlyPublic ? isOfPublicEvent(sql) : sql`true`}
+      order by ${order} limit ${shown}) as d
+    join webhooks.endpoint e on e.id = d.endpoint_id
+    order by d.id desc`;
 }

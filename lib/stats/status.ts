@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { onlyRow } from "../db/database.ts";
+import { alongIndex } from "../db/scan.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 
@@ -20,6 +21,7 @@ export const getStatus = operation({
   output: statusSchema,
   async run({ db: { sql } }, { tenantId }) {
     const inScope = tenantId ? sql`tenant_id = ${tenantId}` : sql`true`;
+    const { where, order } = alongIndex(sql, { tenant_id: tenantId });
     return onlyRow(
       await sql<Status[]>`
         select
@@ -27,7 +29,7 @@ export const getStatus = operation({
           exists (select from webhooks.worker where expires_at > now()) as worker_alive,
           exists (select from webhooks.instance where sending_paused_at is not null) as sending_paused,
           exists (select from webhooks.endpoint where ${inScope} and deleted_at is null) as has_endpoint,
-          exists (select from webhooks.delivery where ${inScope}) as has_delivery`,
+          (select id from webhooks.delivery where ${where} order by ${order} limit 1) is not null as has_delivery`,
     );
   },
 });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { allOf } from "../db/fragments.ts";
 import { loadCatalogue } from "../event-types/cache.ts";
 import { isPublic, isVisibleTo, showsDataTo } from "../event-types/visibility.ts";
+import { newestEvents } from "../events/filter.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { envelope } from "../routing/envelope.ts";
@@ -40,7 +41,7 @@ export const previewSubscription = operation({
       { eventId: string; eventType: string; publishedAt: Date; sourceId: string; data: string }[]
     >`
       select webhooks.public_id('evt', id) as event_id, type as event_type, created_at as published_at, source_id, data
-      from (select * from webhooks.event where tenant_id = ${tenantId} order by id desc limit ${recentEvents}) as event
+      from ${newestEvents(sql, tenantId, recentEvents)}
       where erased_at is null and endpoint_id is null
         and ${allOf(sql, [isWanted, isVisibleTo(sql, principal), showsDataTo(sql, principal)])}
       order by id desc limit ${limit}`;

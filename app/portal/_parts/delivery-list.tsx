@@ -9,6 +9,7 @@ import { DeliveriesTable } from "@/components/deliveries/table.tsx";
 import type { DeliveryAction } from "@/components/deliveries/wording.ts";
 import { Card } from "@/components/ui/card.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
+import { NoneSoFar } from "@/components/ui/none-so-far.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
 import { SidePanel } from "@/components/ui/side-panel.tsx";
@@ -50,7 +51,7 @@ export function DeliveryList({ filter, ...card }: DeliveryListProps) {
               {...opener}
               without={filter.endpointId ? ["Endpoint", "Tenant"] : ["Tenant"]}
               menuOf={(delivery) => <DeliveryMenu delivery={delivery} {...actions} />}
-              empty={empty}
+              empty={nextCursor ? <NoneSoFar /> : empty}
             />
             <Pager nextCursor={nextCursor} />
           </Card>

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { BulkProgress } from "@/components/deliveries/progress.tsx";
 import { wording } from "@/components/deliveries/wording.ts";
 import { nameOf } from "@/components/endpoints/wording.ts";
-import { countOf } from "@/components/format.ts";
+import { dryRunCount } from "@/components/format.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { DialogButton } from "@/components/ui/dialog.tsx";
 import { Field, Input } from "@/components/ui/field.tsx";
@@ -37,13 +37,14 @@ function RecoverDialog({ endpoint }: { endpoint?: Endpoint }) {
   const since = new Date(settled).toJSON();
   const replay = { action: "replay", filter: { status: "dead_letter", endpointId: endpoint?.id, since } };
   const { data: review, error } = useRead("bulkDeliveries", { ...replay, dryRun: true }, false);
-  const count = review && "count" in review ? review.count : undefined;
+  const counted = review && "count" in review ? review : undefined;
+  const mayChange = Boolean(counted?.count || counted?.atLeast);
 
   function summary() {
     if (!since) return "Choose a date and a time.";
-    if (count === undefined) return error?.message ?? "Counting…";
-    if (count === 0) return "Nothing was given up since then. What is still retrying goes on by itself.";
-    return `${countOf(count, "delivery", "deliveries")} will be sent again. ${wording.replay.effect}`;
+    if (!counted) return error?.message ?? "Counting…";
+    if (!mayChange) return "Nothing was given up since then. What is still retrying goes on by itself.";
+    return `${dryRunCount(counted, "delivery", "deliveries")} will be sent again. ${wording.replay.effect}`;
   }
 
   return (
@@ -51,14 +52,14 @@ function RecoverDialog({ endpoint }: { endpoint?: Endpoint }) {
       title="Recover failures"
       description={`Every delivery ${endpoint ? `to ${nameOf(endpoint)} ` : ""}that ran out of retries is sent again.`}
       confirm="Recover failures"
-      disabled={!count || settled !== typed}
+      disabled={!mayChange || settled !== typed}
       action={() => call("bulkDeliveries", replay)}
       result={(started) => "id" in started && <Progress started={started} />}
     >
       <Field name="filter.since" label="Events since" hint="In your time zone.">
         <Input type="datetime-local" value={typed} onChange={({ target }) => setTyped(target.value)} />
       </Field>
-      <Notice tone={count ? "accent" : "neutral"}>{summary()}</Notice>
+      <Notice tone={mayChange ? "accent" : "neutral"}>{summary()}</Notice>
     </ActionDialog>
   );
 }

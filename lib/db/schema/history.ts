@@ -32,6 +32,7 @@ export const event = webhooks.table(
     uniqueIndex("event_idempotency_key")
       .on(table.idempotencyKey, table.tenantId)
       .where(sql`idempotency_key is not null`),
+    index("event_set_aside").on(table.id).where(sql`set_aside_reason is not null`),
     index("event_by_ordering_key").on(table.orderingKey, table.tenantId, table.id).where(sql`ordering_key is not null`),
   ],
 );

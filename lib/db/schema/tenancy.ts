@@ -59,5 +59,10 @@ export const auditEntry = webhooks.table(
     details: document<Record<string, unknown>>().notNull(),
     createdAt: createdAt(),
   },
-  (table) => [index("audit_entry_by_tenant").on(table.tenantId, table.id)],
+  (table) => [
+    index("audit_entry_by_tenant").on(table.tenantId, table.id),
+    index("audit_entry_by_actor").on(table.actor, table.id),
+    index("audit_entry_by_action").on(table.action, table.id),
+    index("audit_entry_by_target").on(table.targetId, table.id),
+  ],
 );
