@@ -45,10 +45,10 @@ export class ResponseText {
   }
 }
 
-/** Receivers echo a value whole or without its "Bearer ", and as it is or escaped for JSON or a URL. */
+/** Receivers echo a value whole or without its "Bearer " or "whsec_", and as it is or escaped for JSON or a URL. */
 function echoesOf(secret: string): string[] {
   const value = Buffer.from(secret.trim()).toString();
-  return [value, value.replace(/^\S+ +/, "")]
+  return [value, value.replace(/^(\S+ +|whsec_)/, "")]
     .filter((part) => part.length >= minSecretLength)
     .flatMap((part) => {
       const json = JSON.stringify(part).slice(1, -1);
