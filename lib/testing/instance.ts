@@ -12,8 +12,8 @@ export function eventually(check) {
 }
 
 /** A migrated database of the test's own and a runtime on it. Both go when the test ends. */
-export async function createTestInstance(variables = {}) {
-  const database = await createTestDatabase();
+export async function createTestInstance(variables = {}, { migrated = true } = {}) {
+  const database = await createTestDatabase({ migrated });
   const env = {
     DATABASE_URL: database.url,
     WEBHOOKS_SECRET_KEY: randomBytes(32).toString("base64"),
