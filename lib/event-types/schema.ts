@@ -1,9 +1,9 @@
-import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { type FieldError, invalidField } from "../problem.ts";
 import { Breaker } from "../routing/breaker.ts";
+import { withinMs } from "../routing/watchdog.ts";
 
 /** Says what is wrong with an event's data, by a path that starts at `data`. It never quotes a value. */
 export type Validator = (data: string) => FieldError | undefined;
@@ -56,23 +56,6 @@ function compile(schema: { $schema?: unknown }): ValidateFunction {
   } catch (error) {
     const reason = String((error as Error).message).slice(0, 300);
     throw invalidField("schema", `Must be a self-contained JSON Schema of draft 2020-12 or 7: ${reason}`);
-  }
-}
-
-const watchdog = { script: new Script("run()"), context: createContext() };
-
-/** V8 ends a script at its timeout, even inside a regular expression. */
-function withinMs<Result>(timeout: number, run: () => Result, triesLeft = 3): Result {
-  const before = process.cpuUsage();
-  try {
-    watchdog.context.run = run;
-    return watchdog.script.runInContext(watchdog.context, { timeout });
-  } catch (error) {
-    // The timeout is by the wall clock, and on a crowded machine the script may hardly have run.
-    const timedOut = (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    const wasStarved = timedOut && process.cpuUsage(before).user / 1000 < timeout / 4;
-    if (wasStarved && triesLeft > 1) return withinMs(timeout, run, triesLeft - 1);
-    throw error;
   }
 }
 

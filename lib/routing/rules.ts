@@ -1,9 +1,10 @@
 import type { subscription } from "../db/schema/endpoints.ts";
 import type { SourceRules } from "../event-types/catalogue.ts";
-import { compileFilter, rowOf } from "../filters/compile.ts";
+import { rowOf } from "../filters/compile.ts";
 import { type ExactValue, parseExact } from "../json/exact.ts";
 import { compileShape } from "../shaping/compile.ts";
 import { rewriteMembers } from "../shaping/prune.ts";
+import { compileTimedFilter } from "./timed-filter.ts";
 
 export type RuleSettings = Pick<
   typeof subscription.$inferSelect,
@@ -14,7 +15,7 @@ export type Shape = NonNullable<ReturnType<typeof compileShape>>;
 
 /** Which events a subscription lets through, and how much of each. */
 export interface Rules {
-  filter: ReturnType<typeof compileFilter> | null;
+  filter: ReturnType<typeof compileTimedFilter> | null;
   shape: Shape | null;
   lockKeys: RuleSettings["lockKeys"];
   /** Shaping by an admin that a customer's subscription starts from. Its filter sees no more than these leave. */
@@ -24,7 +25,7 @@ export interface Rules {
 export function compileRules(settings: Partial<RuleSettings>): Rules {
   const { filter, detail = "full", includeFields = null, excludeFields = null, lockKeys = null } = settings;
   const shape = compileShape({ detail, includeFields, excludeFields });
-  return { filter: filter ? compileFilter(filter) : null, shape, lockKeys };
+  return { filter: filter ? compileTimedFilter(filter) : null, shape, lockKeys };
 }
 
 /** An event's data, parsed when first needed and then shared by all of its routes. */
