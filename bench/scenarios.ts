@@ -40,7 +40,7 @@ const standardTraffic: Workload = {
 
 export const defaultScenarios = ["drain", "latency"];
 
-/** Every scenario by name. `events` replaces each one's own count, and that of its neighbour, and scales a history. */
+/** Every scenario by name. `events` replaces each one's own count, and that of its neighbour, and a small one shortens a history. */
 export function createScenarios(events?: number): Record<string, Scenario> {
   const traffic = (changes: Partial<Workload> = {}): Workload => ({
     ...standardTraffic,
@@ -70,7 +70,8 @@ export function createScenarios(events?: number): Record<string, Scenario> {
       }),
     },
   });
-  const history = (deliveries: number) => historyOf(Math.ceil((deliveries * standard.events) / standardTraffic.events));
+  const scale = Math.min(standard.events / standardTraffic.events, 1);
+  const history = (deliveries: number) => historyOf(Math.ceil(deliveries * scale));
   const during = (title: string, chore: typeof purge): Scenario => ({
     title: `1,000 events/s during ${title}`,
     workload: steady,
@@ -149,7 +150,7 @@ export function createScenarios(events?: number): Record<string, Scenario> {
     },
     "history-reads": {
       title: "The p95 in ms of each read, by the finished deliveries in history",
-      workload: { ...standard, events: standard.events * 50 },
+      workload: { ...standard, events: Math.ceil(5_000_000 * scale) },
       ours: { "5 million": startingFrom(history(5_000_000), reads, { onlyReads: true }) },
       references: { "500,000": startingFrom(history(500_000), reads, { onlyReads: true }) },
       remarks: ([long = {}, short]) => nameWorstReads(long, short),
