@@ -104,6 +104,7 @@ describe("input", () => {
     const many = Array(100_000).fill("{}");
     expect((await post(many)).body.detail).toContain("1,000 events");
     expect((await post("[".repeat(300_000))).body.detail).toContain("limit of 64");
+    expect((await post(`{"type":"a","data":[${Array(8).fill(many)}]}`)).body.detail).toContain("1 MiB");
     expect((await post(`{"type":"a","data":[${many}]}`)).status).toBe(202);
   });
 

@@ -15,7 +15,7 @@ let uploadingBytes = 0;
 const cheapToParse = 256 * 1024;
 
 /** Far past what any request may hold, so that a near miss still gets its own field's refusal. */
-const absurd = { depth: 1000, outerValues: 20_000 };
+const absurd = { depth: 1000, outerValues: 20_000, innerLength: 2 * 1024 * 1024 };
 
 /** Every body is JSON, whatever its content type says: `curl -d` calls it a form. */
 export async function readBody(request: HonoRequest, { maxBodyBytes, rawFields }: Route): Promise<object> {
@@ -29,8 +29,10 @@ export async function readBody(request: HonoRequest, { maxBodyBytes, rawFields }
 
 /** A few megabytes of `{},` would fill the heap with objects, and then with what is wrong with each. */
 function checkShape(text: string, rawFields: string[]): void {
-  const { depth, outerValues } = measure(text, Math.max(1, ...rawFields.map((field) => field.split(".").length)));
+  const levelsAroundData = Math.max(1, ...rawFields.map((field) => field.split(".").length));
+  const { depth, outerValues, innerLength } = measure(text, levelsAroundData);
   if (depth > absurd.depth) throw invalidField("", "The body is nested deeper than the limit of 64 for data.");
+  if (innerLength > absurd.innerLength) throw new Problem("too_large", "An event's data is over the limit of 1 MiB.");
   if (outerValues > absurd.outerValues) {
     throw invalidField("", "The body has too many fields or items. The limit for a batch is 1,000 events.");
   }

@@ -39,11 +39,13 @@ export function nestsDeeperThan(text: string, depth: number): boolean {
   return opens(text.charCodeAt(start)) && endOfContainer(text, start, depth) === tooDeep;
 }
 
-/** How deep the text nests, and about how many values its outermost `levels` hold. */
-export function measure(text: string, levels: number): { depth: number; outerValues: number } {
-  const size = { depth: 0, outerValues: 1 };
-  for (let at = 0, depth = 0; at < text.length; at++) {
+/** How deep the text nests, about how many values its outermost `levels` hold, and the longest container among them. */
+export function measure(text: string, levels: number) {
+  const size = { depth: 0, outerValues: 1, innerLength: 0 };
+  for (let at = 0, depth = 0, lastOuter = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
+    if (depth <= levels) lastOuter = at;
+    else size.innerLength = Math.max(size.innerLength, at - lastOuter);
     if (code === quote) at = endOfString(text, at) - 1;
     else if (opens(code)) size.depth = Math.max(size.depth, ++depth);
     else if (closes(code)) depth--;
