@@ -417,6 +417,7 @@ CREATE INDEX "delivery_in_trouble_by_tenant" ON "webhooks"."delivery" USING btre
 CREATE INDEX "delivery_attempt_by_tenant" ON "webhooks"."delivery_attempt" USING btree ("tenant_id","started_at");
 CREATE INDEX "event_by_tenant" ON "webhooks"."event" USING btree ("tenant_id","id");
 CREATE UNIQUE INDEX "event_idempotency_key" ON "webhooks"."event" USING btree ("idempotency_key","tenant_id") WHERE idempotency_key is not null;
+CREATE INDEX "event_set_aside" ON "webhooks"."event" USING btree ("id") WHERE set_aside_reason is not null;
 CREATE INDEX "event_by_ordering_key" ON "webhooks"."event" USING btree ("ordering_key","tenant_id","id") WHERE ordering_key is not null;
 CREATE INDEX "portal_session_by_tenant" ON "webhooks"."portal_session" USING btree ("tenant_id");
 CREATE INDEX "pull_message_by_endpoint" ON "webhooks"."pull_message" USING btree ("endpoint_id");
@@ -424,6 +425,9 @@ CREATE UNIQUE INDEX "source_name" ON "webhooks"."source" USING btree ("name") WH
 CREATE INDEX "rollup_by_age" ON "webhooks"."rollup" USING btree ("resolution","starts_at");
 CREATE INDEX "api_key_by_tenant" ON "webhooks"."api_key" USING btree ("tenant_id","id");
 CREATE INDEX "audit_entry_by_tenant" ON "webhooks"."audit_entry" USING btree ("tenant_id","id");
+CREATE INDEX "audit_entry_by_actor" ON "webhooks"."audit_entry" USING btree ("actor","id");
+CREATE INDEX "audit_entry_by_action" ON "webhooks"."audit_entry" USING btree ("action","id");
+CREATE INDEX "audit_entry_by_target" ON "webhooks"."audit_entry" USING btree ("target_id","id");
 CREATE INDEX "tenant_by_age" ON "webhooks"."tenant" USING btree ("created_at","id");
 CREATE INDEX "lane_due" ON "webhooks"."lane" USING btree ("due_at") WHERE due_at is not null and worker_id is null;
 CREATE INDEX "lane_by_worker" ON "webhooks"."lane" USING btree ("worker_id") WHERE worker_id is not null;
@@ -498,12 +502,12 @@ end $$;
 -- What every door calls, with input that the door has checked. A refusal is an outcome and not an exception, so that it
 -- leaves the caller's transaction usable: created, duplicate, conflict, tenant_reserved, tenant_deleted or
 -- endpoint_not_found.
-create function webhooks.publish(
-  tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid,
+create function webhooks.publish_checked(
+  tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid default null,
   source uuid default null, traceparent text default null,
   out id text, out outcome text
 )
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql as $$
 #variable_conflict use_variable
 declare
   event_id uuid;
@@ -551,8 +555,8 @@ begin
     select given.place, given.tenant, result.id, result.outcome
     from unnest(tenants, types, payloads, idempotency_keys, ordering_keys, endpoints, sources, traceparents) with ordinality
       as given (tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent, place),
-      webhooks.publish(given.tenant, given.type, given.data, given.idempotency_key, given.ordering_key, given.endpoint,
-        given.source, given.traceparent) result
+      webhooks.publish_checked(given.tenant, given.type, given.data, given.idempotency_key, given.ordering_key,
+        given.endpoint, given.source, given.traceparent) result
   ), new_tenants as (
     -- "on conflict" alone would wait for whoever is updating a tenant's row.
     insert into webhooks.tenant (id)
@@ -580,6 +584,44 @@ begin
   return brackets <> '';
 end $$;
 
+-- What is wrong with an event, or null. A single expression, so the planner inlines it into its callers.
+create function webhooks.event_fault(tenant text, type text, data text, idempotency_key text, ordering_key text)
+returns text language sql immutable
+return case
+  when type is null or length(type) > 200 or type !~ '^[A-Za-z0-9_:/-]+([.][A-Za-z0-9_:/-]+)*$'
+    then 'type must be up to 200 letters, digits and _ - : / in parts joined by full stops, such as order.created'
+  when tenant is null or length(tenant) > 128 or tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$'
+    then 'tenant must be up to 128 letters, digits and _ - . : @ + |, starting with a letter or digit'
+  when data is null then 'data is SQL null; for a JSON null, pass ''null'''
+  when octet_length(data) > 1048576 then 'data is larger than the limit of 1 MiB'
+  when webhooks.nests_deeper_than(data, 64) then 'data is nested deeper than the limit of 64'
+  when length(idempotency_key) not between 1 and 256 then 'idempotency_key must be 1 to 256 characters'
+  when length(ordering_key) not between 1 and 256 then 'ordering_key must be 1 to 256 characters'
+end;
+
+-- The library's door. The library has checked the event, but a role that may publish can also call this by hand.
+create function webhooks.publish(
+  tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid,
+  traceparent text default null,
+  out id text, out outcome text
+)
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  body text := data::json::text;
+  fault text := webhooks.event_fault(tenant, type, body, idempotency_key, ordering_key);
+  result record;
+begin
+  if fault is not null then
+    raise invalid_parameter_value using message = 'webhooks.publish: ' || fault;
+  end if;
+  if length(traceparent) <> 55 or traceparent !~ '^00-[0-9a-f-]+$' then
+    traceparent := null;
+  end if;
+  result := webhooks.publish_checked(tenant, type, body, idempotency_key, ordering_key, endpoint, null, traceparent);
+  id := result.id;
+  outcome := result.outcome;
+end $$;
+
 create function webhooks.emit(
   type text, data json, tenant text default 'default', idempotency_key text default null, ordering_key text default null
 ) returns text
@@ -591,22 +633,12 @@ declare
 begin
   type := btrim(type, E' \t\r\n');
   tenant := btrim(tenant, E' \t\r\n');
-  fault := case
-    when type is null or length(type) > 200 or type !~ '^[A-Za-z0-9_:/-]+([.][A-Za-z0-9_:/-]+)*$'
-      then 'type must be up to 200 letters, digits and _ - : / in parts joined by full stops, such as order.created'
-    when tenant is null or length(tenant) > 128 or tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$'
-      then 'tenant must be up to 128 letters, digits and _ - . : @ + |, starting with a letter or digit'
-    when body is null then 'data is SQL null; for a JSON null, pass ''null'''
-    when octet_length(body) > 1048576 then 'data is larger than the limit of 1 MiB'
-    when webhooks.nests_deeper_than(body, 64) then 'data is nested deeper than the limit of 64'
-    when length(idempotency_key) not between 1 and 256 then 'idempotency_key must be 1 to 256 characters'
-    when length(ordering_key) not between 1 and 256 then 'ordering_key must be 1 to 256 characters'
-  end;
+  fault := webhooks.event_fault(tenant, type, body, idempotency_key, ordering_key);
   if fault is not null then
     raise invalid_parameter_value using message = 'webhooks.emit: ' || fault;
   end if;
 
-  result := webhooks.publish(tenant, type, body, idempotency_key, ordering_key, null);
+  result := webhooks.publish_checked(tenant, type, body, idempotency_key, ordering_key);
   if result.outcome = 'conflict' then
     raise unique_violation using
       message = format('webhooks.emit: this idempotency key belongs to %s, whose content differs', result.id);
