@@ -37,7 +37,8 @@ async function withEveryState(variables) {
 async function eventsLeftAfter(hookwell, days) {
   await hookwell.advanceClock(days * day);
   await runAll(purgeBatch, hookwell);
-  return (await hookwell.sql`select type from webhooks.event order by type`).map(({ type }) => type);
+  const events = await hookwell.sql`select type from webhooks.event where tenant_id <> 'system' order by type`;
+  return events.map(({ type }) => type);
 }
 
 test("by default, dead letters and unfinished work stay with their events, and the rest goes after 400 days", async () => {
