@@ -8,8 +8,8 @@ const config: NextConfig = {
   agentRules: false,
   experimental: {
     agentUpgrade: false,
-    // The publish form sends up to 1 MiB of data as a JSON string, and escaping can double that.
-    serverActions: { bodySizeLimit: "3mb" },
+    // The publish form sends up to 1 MiB of data beside its other fields.
+    serverActions: { bodySizeLimit: "2mb" },
   },
   // Bundle pino, or Next.js reaches it through a symbolic link, which `npm pack` drops. Its thread-stream cannot be
   // bundled, and only serves transports, which Hookwell has none of.

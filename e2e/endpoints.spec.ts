@@ -169,14 +169,7 @@ test("controls that a role lacks are not shown", async ({ page, hookwell, signIn
   await signIn(await hookwell.addUser({ role: "view", tenantId: "acme" }));
   await page.goto(pathOf(receiver, "settings"));
   await expect(page.getByRole("region", { name: "Retries" })).toBeVisible();
-  await expect(page.getByRole("button", { name: /^(Edit|Add|Send Test|Actions)/ })).toHaveCount(0);
-  await hookwell.addTenant("acme");
-  await hookwell.publish({ tenantId: "acme", type: "parcel.shipped" });
-  await hookwell.settle();
+  await expect(page.getByRole("button", { name: /^(Edit|Add|Send test|Actions)/ })).toHaveCount(0);
   await page.goto("/endpoints/new");
-  await page.getByLabel("Tenant", { exact: true }).fill("acme");
-  await expect(page.getByRole("checkbox", { name: "parcel.shipped" })).toBeVisible();
-  await page.getByLabel("Tenant", { exact: true }).fill("default");
-  await expect(page.getByRole("checkbox", { name: "parcel.shipped" })).toHaveCount(0);
   await expect(page).toHaveURL("/no-access");
 });

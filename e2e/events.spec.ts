@@ -38,7 +38,7 @@ test("an event is published as typed, explained, replayed and erased", async ({ 
   await expect(page.locator("body")).not.toContainText("9007199254740993");
 });
 
-test("the form takes data up to the limit, however much of it needs escaping", async ({ page, hookwell }) => {
+test("the form takes data up to the limit", async ({ page, hookwell }) => {
   const atLimit = `"${'\\"'.repeat(512 * 1024 - 1)}"`;
   await page.goto("/events/new");
   await page.getByLabel("Event type").fill("file.uploaded");

@@ -22,7 +22,7 @@ async function prepare(hookwell) {
     ["reviewBulkAction", "replay", "acme", {}],
     ["startBulkAction", "cancel", "acme", {}],
     ["replayEventAction", event.id],
-    ["publishEventAction", formOf({ tenantId: "acme", type: "order.created" }), "{}"],
+    ["publishEventAction", formOf({ tenantId: "acme", type: "order.created" }), new Blob(["{}"])],
   ];
   const admin = [
     ["startBulkAction", "delete", "acme", {}],

@@ -61,7 +61,7 @@ export const sections = {
     Fields: PaceFields,
     summarise: ({ rateLimit, maxConcurrency, ordering }) => ({
       "Rate limit": rateLimit
-        ? `${countOf(rateLimit.limit, "request")} per ${formatSeconds(rateLimit.periodSeconds)}`
+        ? `${countOf(rateLimit.limit, "request")} every ${formatSeconds(rateLimit.periodSeconds)}`
         : "None",
       "At once": `Up to ${countOf(maxConcurrency, "request")}`,
       Ordering: orderings[ordering].label,

@@ -7,14 +7,16 @@ import { Time } from "../ui/time.tsx";
 
 type Activity = z.output<typeof getSourceActivity.output>;
 
+const detailNames: Record<string, string> = { userAgent: "User agent", contentType: "Content type", bytes: "Bytes" };
+
 const columns: Column<Activity["rejections"][number] & { key: string }>[] = [
   { label: "Rejected because", kind: "title", cell: ({ message }) => message },
   {
     label: "Sender",
     cell: ({ details }) =>
       Object.entries(details).map(([name, text]) => (
-        <p key={name} className="font-mono text-muted text-xs">
-          {name}: {text}
+        <p key={name} className="text-xs">
+          <span className="text-muted">{detailNames[name] ?? name}:</span> {text}
         </p>
       )),
   },

@@ -37,8 +37,8 @@ function ownDetails(source: Source): Record<string, ReactNode> {
         Scheme: schemeLabels[source.scheme],
         "Event types": <Code>inbound.{source.name}.*</Code>,
         "Headers kept": listed(source.keepHeaders),
-        "Rate limit": source.requestsPerMinute ? `${formatCount(source.requestsPerMinute)} a minute` : "The instance's",
-        ...(overlapEnd && { "Old secret's end": <Time value={overlapEnd} /> }),
+        "Rate limit": source.requestsPerMinute ? `${formatCount(source.requestsPerMinute)} a minute` : "Default",
+        ...(overlapEnd && { "Old secret ends": <Time value={overlapEnd} /> }),
         Tenant: source.tenant,
       };
     }

@@ -1,7 +1,5 @@
 import { Inbox, Rabbit, Table2 } from "lucide-react";
-import type { SourceState } from "@/lib/sources/kind.ts";
 import type { Source } from "@/lib/sources/resource.ts";
-import { Badge } from "../ui/badge.tsx";
 
 export type SourceOf<Kind extends Source["kind"]> = Extract<Source, { kind: Kind }>;
 
@@ -34,18 +32,6 @@ export const schemeLabels = {
   shopify: "Shopify",
   token: "Shared token",
 };
-
-const states = {
-  ok: ["Working", "good"],
-  inactive: ["Switched off", "neutral"],
-  connecting: ["Connecting", "warn"],
-  broken: ["Broken", "bad"],
-} as const;
-
-export function SourceStatus({ state }: { state: SourceState }) {
-  const [word, tone] = states[state.status];
-  return <Badge tone={tone}>{word}</Badge>;
-}
 
 export function describeAccess({ published, readers }: Source): string {
   if (!published) return "Internal";

@@ -43,6 +43,9 @@ const statuses = {
   throttled: ["Throttled", "warn"],
   lacks_secret: ["No secret", "bad"],
   inactive: ["Off", "neutral"],
+  ok: ["Working", "good"],
+  connecting: ["Connecting", "warn"],
+  broken: ["Broken", "bad"],
   retiring: ["Retiring", "warn"],
   retired: ["Retired", "neutral"],
   revoked: ["Revoked", "neutral"],
@@ -51,7 +54,7 @@ const statuses = {
 
 export type StatusName = keyof typeof statuses;
 
-/** The state of a delivery, an attempt or an endpoint, in the same word and colour everywhere. */
+/** A record's state, in the same word and colour everywhere. */
 export function Status({ of }: { of: StatusName }) {
   const [word, tone] = statuses[of];
   return (

@@ -22,6 +22,7 @@ test("deliveries are listed newest first under every filter", async () => {
     [{ status: "pending" }, [foreign, pending]],
     [{ status: "pending", tenantId: "default" }, [pending]],
     [{ status: "retrying" }, [retrying]],
+    [{ status: ["retrying", "dead_letter"] }, [retrying, dead]],
     [{ status: "delivered" }, [delivered]],
     [{ status: "dead_letter" }, [dead]],
     [{ status: "cancelled", until: between }, [cancelled]],

@@ -7,9 +7,10 @@ import { eraseEvent } from "@/lib/events/erase.ts";
 import { publishEvent } from "@/lib/events/publish.ts";
 import { replayEvent } from "@/lib/events/replay.ts";
 
-export async function publishEventAction(form: FormData, text: string) {
+/** The data is a `Blob` because React refuses an argument of over a million characters. */
+export async function publishEventAction(form: FormData, json: Blob) {
   const { tenantId, type, idempotencyKey, orderingKey } = fieldsOf(form);
-  return withJsonFields({ data: text }, ({ data }) =>
+  return withJsonFields({ data: await json.text() }, ({ data }) =>
     act(publishEvent, { tenantId, type, data: data ?? undefined, idempotencyKey, orderingKey }),
   );
 }

@@ -19,9 +19,9 @@ export function PublishForm() {
   const { tenantId: ownTenant } = useUser();
 
   async function publish(form: FormData) {
-    const data = String(form.get("data")).trim();
+    const data = new Blob([String(form.get("data")).trim()]);
     form.delete("data");
-    if (new Blob([data]).size > maxDataBytes) {
+    if (data.size > maxDataBytes) {
       const message = "Larger than the limit of 1 MiB.";
       return { ok: false as const, status: 413, message, errors: [{ path: "data", message }] };
     }

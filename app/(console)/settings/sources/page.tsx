@@ -4,7 +4,8 @@ import { load } from "@/app/_server/call.ts";
 import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
 import { paths } from "@/app/paths.ts";
 import { formatCount, noValue } from "@/components/format.ts";
-import { describeAccess, kinds, SourceStatus } from "@/components/sources/kinds.tsx";
+import { describeAccess, kinds } from "@/components/sources/kinds.tsx";
+import { Status } from "@/components/ui/badge.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { RowLink } from "@/components/ui/link.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
@@ -18,7 +19,7 @@ const counts = { accepted: "Accepted", rejected: "Rejected", duplicate: "Duplica
 
 const columns: Column<Source>[] = [
   { label: "Name", kind: "title", cell: ({ id, name }) => <RowLink href={paths.source(id)}>{name}</RowLink> },
-  { label: "State", kind: "compact", cell: ({ state }) => <SourceStatus state={state} /> },
+  { label: "State", kind: "compact", cell: ({ state }) => <Status of={state.status} /> },
   { label: "Kind", cell: ({ kind }) => kinds[kind].label },
   { label: "Tenant", cell: ({ tenant }) => <span className="text-muted">{tenant ?? "By row"}</span> },
   { label: "Access", cell: describeAccess },
@@ -40,7 +41,7 @@ export default async function SourcesPage(props: PageProps) {
       <Card
         flush
         title="Sources"
-        description="What makes events without a call to the API. Counts are of the last 24 hours."
+        description="Tables, providers and brokers that make events. Counts cover the last 24 hours."
       >
         <Table
           label="Sources"

@@ -6,7 +6,8 @@ import type { PageProps } from "@/app/_server/inputs.ts";
 import { paths } from "@/app/paths.ts";
 import { SourceActivity } from "@/components/sources/activity.tsx";
 import { SourceDetails } from "@/components/sources/details.tsx";
-import { kinds, SourceStatus } from "@/components/sources/kinds.tsx";
+import { kinds } from "@/components/sources/kinds.tsx";
+import { Status } from "@/components/ui/badge.tsx";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { DialogButton } from "@/components/ui/dialog.tsx";
@@ -49,7 +50,7 @@ export default async function SourcePage({ params }: PageProps<{ id: string }>) 
       <Card
         title={
           <span className="flex flex-wrap items-center gap-x-3">
-            {name} <SourceStatus state={state} />
+            {name} <Status of={state.status} />
           </span>
         }
         description={kinds[kind].label}

@@ -19,7 +19,7 @@ export function NameField({ hint, suggested }: { hint: string; suggested?: strin
 
 export function TenantField({ saved }: { saved?: string | null }) {
   return (
-    <Field name="tenant" label="Tenant" hint="Whose events these are.">
+    <Field name="tenant" label="Tenant" hint="Its events belong to this tenant.">
       <TenantInput defaultValue={saved ?? "default"} />
     </Field>
   );

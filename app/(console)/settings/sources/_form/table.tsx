@@ -38,7 +38,7 @@ export function TableFields({ source }: { source?: SourceOf<"table"> }) {
       {source && page && !table && <Notice tone="bad">The table {source.table} is gone, or cannot be read.</Notice>}
       {!source && (
         <Pair>
-          <Field name="table" label="Table" hint="Those of Hookwell's database that its role may read.">
+          <Field name="table" label="Table" hint="Any table that Hookwell's database role can read.">
             <Select
               value={chosen?.table ?? ""}
               onChange={({ target }) => choose(choices.find((one) => one.table === target.value))}
