@@ -1,12 +1,10 @@
-import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./e2e/support/chromium.ts";
 
 // Specs bring their own database and keys, whatever the shell has.
 for (const name of Object.keys(process.env)) {
   if (/^(DATABASE_URL|WEBHOOKS_|AUTH_|PG|PORT$|HOST$)/.test(name)) delete process.env[name];
 }
-
-const systemChromium = execSync("command -v chromium || command -v chromium-browser || true").toString().trim();
 
 export default defineConfig({
   testDir: "e2e",
@@ -25,6 +23,6 @@ export default defineConfig({
     timezoneId: "Asia/Kolkata",
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: systemChromium || undefined },
+    launchOptions,
   },
 });

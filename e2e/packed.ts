@@ -1,10 +1,10 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseEnv, promisify } from "node:util";
 import { onTestFinished } from "vitest";
-import { freePort } from "../lib/cluster/free-port.ts";
 import { packageRoot } from "../lib/package-root.ts";
 
 /** Without the variables by which `npm test` or a side build would point a program at the checkout. */
@@ -19,39 +19,40 @@ export function runIn(cwd, program, ...args) {
   });
 }
 
-/** Installs packages in a folder as a user would, beside the dependencies of its package.json if it has one. */
-export async function install(folder, ...packages) {
-  await writeFile(join(folder, "package.json"), '{"type": "module"}', { flag: "wx" }).catch(() => {});
-  await runIn(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...packages);
+/** Installs the checkout, packed or from its last commit, beside the other dependencies of the folder's package.json. */
+export async function installIn(folder, { fromGit }) {
+  const source = fromGit ? `git+${pathToFileURL(packageRoot)}` : await packInto(folder);
+  await runIn(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", `hookwell@${source}`);
 }
 
-/** Packs the checkout, and installs the tarball in the folder. */
-export async function installPacked(folder, ...otherPackages) {
+async function packInto(folder) {
   await runIn(packageRoot, "npm", "pack", "--loglevel=error", "--pack-destination", folder);
-  const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
-  await install(folder, `./${tarball}`, ...otherPackages);
+  return `file:${(await readdir(folder)).find((name) => name.endsWith(".tgz"))}`;
 }
 
-/** Runs `npx hookwell start` in the folder, on a private database, until the test ends. */
-export async function startInstalled(folder, variables = {}) {
-  const PORT = await freePort();
-  const env = { ...usersEnvironment(), PORT, ...variables };
-  const npx = spawn("npx", ["--no", "hookwell", "start"], { cwd: folder, env, detached: true });
-  const closed = once(npx, "close");
+/** Runs a server in the folder until the test ends, and waits for it to print `readyText`. */
+export async function serveIn(cwd, [program, ...args], readyText, variables = {}) {
+  const server = spawn(program, args, { cwd, env: { ...usersEnvironment(), ...variables }, detached: true });
+  const closed = once(server, "close");
   onTestFinished(async () => {
-    if (npx.exitCode === null) process.kill(-npx.pid, "SIGINT");
+    if (server.exitCode === null) process.kill(-server.pid, "SIGINT");
     await closed;
   });
   let output = "";
   await new Promise((resolve, reject) => {
-    for (const stream of [npx.stdout, npx.stderr]) {
+    for (const stream of [server.stdout, server.stderr]) {
       stream.on("data", (chunk) => {
         output += chunk;
-        if (output.includes("is running")) resolve();
+        if (output.includes(readyText)) resolve();
       });
     }
-    closed.then(() => reject(new Error(`hookwell start ended:\n${output}`)));
+    closed.then(() => reject(new Error(`${program} ${args.join(" ")} ended:\n${output}`)));
   });
+}
+
+/** Runs `npx hookwell start` in the folder, on a private database, until the test ends. */
+export async function startInstalled(folder, PORT) {
+  await serveIn(folder, ["npx", "--no", "hookwell", "start"], "is running", { PORT });
 
   const read = (file) => readFile(join(folder, ".hookwell", file), "utf8");
   const keys = parseEnv(await read("keys.env"));
