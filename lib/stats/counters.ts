@@ -59,15 +59,17 @@ export function countDeadLetter(counters: Counters): void {
 }
 
 export function addCounters(total: Counters, part: Counters): Counters {
-  for (const [name, amount] of Object.entries(part)) count(total, name, amount);
+  // `Object.entries` is several times as slow on objects this large, and a month has 720 of them.
+  for (const name of Object.keys(part)) count(total, name, part[name]);
   return total;
 }
 
 /** In milliseconds; null when nothing was counted. */
 export function percentile(counters: Counters, histogram: Histogram, fraction: number): number | null {
-  const buckets = Object.entries(counters)
-    .filter(([name]) => name.startsWith(`${histogram}:`))
-    .map(([name, amount]) => ({ bucket: Number(name.slice(histogram.length + 1)), amount }))
+  const prefix = `${histogram}:`;
+  const buckets = Object.keys(counters)
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => ({ bucket: Number(name.slice(prefix.length)), amount: counters[name] ?? 0 }))
     .sort((a, b) => a.bucket - b.bucket);
   let remaining = Math.ceil(fraction * buckets.reduce((sum, { amount }) => sum + amount, 0));
   for (const { bucket, amount } of buckets) {
