@@ -56,6 +56,7 @@ test("one switch holds all sending", async ({ page, hookwell, checkScreen }) => 
   await confirm(page, "Pause all sending", { result: "Sending is paused." });
   await hookwell.publish();
   await hookwell.settle();
+  await expect(page.getByRole("definition").filter({ hasText: "1 delivery" })).toBeVisible();
   await checkScreen("sending");
   expect(receiver.requests).toHaveLength(0);
 

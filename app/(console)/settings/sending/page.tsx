@@ -1,6 +1,7 @@
 import { Pause, Play } from "lucide-react";
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
+import { RefreshEvery } from "@/app/_components/refresh-every.tsx";
 import { load, requireUser } from "@/app/_server/call.ts";
 import { paths } from "@/app/paths.ts";
 import { countOf } from "@/components/format.ts";
@@ -36,6 +37,7 @@ export default async function SendingPage() {
           Waiting: countOf(backlog.count, "delivery", "deliveries"),
         }}
       />
+      <RefreshEvery seconds={5} />
     </Card>
   );
 }
