@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import type { Log } from "../lib/log.ts";
 
@@ -27,4 +28,11 @@ export function createJobPool(connectionString: string, max: number, log: Log): 
   pool.on("connect", (client) => client.on("error", () => {}));
   pool.on("error", () => {});
   return pool;
+}
+
+/** An ended pool strands whoever waits for a connection, as the statement that releases the last job may. */
+export async function endWhenServed(pool: pg.Pool): Promise<void> {
+  do await sleep(10);
+  while (pool.waitingCount > 0);
+  await pool.end();
 }

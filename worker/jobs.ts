@@ -5,7 +5,7 @@ import type { Sql } from "../lib/db/database.ts";
 import { jobsSchema } from "../lib/db/schema-version.ts";
 import type { Log } from "../lib/log.ts";
 import type { Duty } from "./duty.ts";
-import { createJobPool } from "./job-pool.ts";
+import { createJobPool, endWhenServed } from "./job-pool.ts";
 
 /** Long enough for an idle process to take the job; if none does, another is added. */
 const addAgainAfterMs = 250;
@@ -105,7 +105,7 @@ export class Jobs {
       await runner.promise;
     } finally {
       end();
-      void pgPool.end();
+      void endWhenServed(pgPool);
     }
   }
 }

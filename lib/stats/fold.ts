@@ -19,7 +19,8 @@ interface Rollup {
 export function foldTallies(db: Database): Promise<boolean> {
   return transaction(db, async ({ sql }) => {
     // Only a transaction that has an id is ended when its process abandons it.
-    const [isOnlyFolder] = await sql`select pg_current_xact_id() where pg_try_advisory_xact_lock(hashtext('webhooks.fold'))`;
+    const [isOnlyFolder] =
+      await sql`select pg_current_xact_id() where pg_try_advisory_xact_lock(hashtext('webhooks.fold'))`;
     if (!isOnlyFolder) return false;
 
     const tallies = await sql<{ createdAt: Date; entries: string }[]>`

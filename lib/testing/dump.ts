@@ -32,7 +32,7 @@ async function run(program, args, input?) {
 }
 
 export const pgDump = (url, ...flags) => run("pg_dump", ["--no-owner", ...flags, url]);
-export const psql = (url, input) => run("psql", ["-qAtX", "--set=ON_ERROR_STOP=1", url], input);
+const psql = (url, input) => run("psql", ["-qAtX", "--set=ON_ERROR_STOP=1", url], input);
 
 /** An instance on a new database that holds the dump as it is. */
 export async function restore(dump) {
