@@ -2,7 +2,7 @@ import type { EndpointRow } from "../../lib/db/schema/endpoints.ts";
 import { type Exchange, unsentExchange } from "../../lib/egress/exchange.ts";
 import type { Sender } from "../../lib/egress/sender.ts";
 import type { unseal } from "../../lib/endpoints/sealed.ts";
-import { envelope } from "../../lib/routing/envelope.ts";
+import { envelopeBytes } from "../../lib/routing/envelope.ts";
 import { legacyHeaders } from "../../lib/signing/schemes.ts";
 import { fingerprint } from "../../lib/signing/secret.ts";
 import { createSigner } from "../../lib/signing/sign.ts";
@@ -53,7 +53,7 @@ export function createRequester(transports: Transports, endpoint: OpenedEndpoint
 
   return async (claim, extraHeaders) => {
     const { eventId, number } = claim;
-    const body = Buffer.from(claim.body ?? envelope(claim, claim.data ?? "null"));
+    const body = claim.isWholeBody ? claim.content : envelopeBytes(claim, claim.content);
     const timestamp = Math.floor(Date.now() / 1000);
     const signature = sign(eventId, timestamp, body);
     // biome-ignore format: a header a line

@@ -36,9 +36,9 @@ export interface Claim extends Enveloped {
   bodyBytes: number;
   /** The publisher's W3C trace context. */
   traceparent: string | null;
-  /** One of these two is set. */
-  body: string | null;
-  data: string | null;
+  /** The event's data, or else the whole body. As bytes it stays off the heap, and the collector never copies it. */
+  content: Buffer;
+  isWholeBody: boolean;
 }
 
 /** Claims the next attempt of each lane's due deliveries, with large bodies up to about `totalBytes` in all. */
@@ -108,8 +108,8 @@ function claim(sql: Sql, picked: ReturnType<Sql>) {
       delivery_id not in (table claimed) as was_cut_off,
       position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
       webhooks.public_id('evt', delivery.event_id) as event_id, delivery.event_type, event.created_at as published_at,
-      event.traceparent,
-      delivery.event_version, delivery.body, case when delivery.body is null then event.data end as data
+      event.traceparent, delivery.event_version, delivery.body is not null as is_whole_body,
+      textsend(coalesce(delivery.body, event.data)) as content
     from picked,
       lateral (select event_id, event_type, event_version, body from webhooks.delivery where id = delivery_id offset 0) as delivery,
       lateral (select created_at, traceparent, data from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
