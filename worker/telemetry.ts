@@ -5,17 +5,10 @@ import { addToTotals, readTotals } from "../lib/metrics/totals.ts";
 import type { Runtime } from "../lib/runtime.ts";
 import type { Requester } from "./deliver/request.ts";
 import type { Outcome } from "./deliver/settle.ts";
+import type { Visit } from "./deliver/visit.ts";
 import { startTracing, type TracedEndpoint, type Tracing } from "./tracing.ts";
 
 const shareEveryMs = 2000;
-
-const started = new WeakMap<object, Telemetry>();
-
-export function telemetryOf(runtime: Pick<Runtime, "log">): Telemetry {
-  const telemetry = started.get(runtime);
-  if (!telemetry) throw new Error("This runtime's telemetry was not started.");
-  return telemetry;
-}
 
 /** What a worker tells of its attempts: a log line, metrics and a span. None of it can fail a delivery. */
 export class Telemetry {
@@ -36,7 +29,6 @@ export class Telemetry {
     const [totals, tracing] = await Promise.all([readTotals(runtime.db.sql), startTracing()]);
     const telemetry = new Telemetry(runtime, tracing);
     telemetry.#counts.remember(totals.keys());
-    started.set(runtime, telemetry);
     return telemetry;
   }
 
@@ -44,7 +36,17 @@ export class Telemetry {
     return this.tracing.wrap(requester, endpoint);
   }
 
-  noteAttempt(tenantId: string, endpointId: string, { claim, exchange, step }: Outcome): void {
+  /** Call once the visit's transaction has committed. */
+  noteVisit(visit: Visit): void {
+    const { id: endpointId, tenantId } = visit.lane.endpoint;
+    for (const outcome of visit.settlement.outcomes) {
+      if (outcome.hasAttempt) this.#noteAttempt(tenantId, endpointId, outcome);
+      if (outcome.movesDelivery) this.#noteDelivery(endpointId, outcome, visit.sincePublishedMs(outcome));
+    }
+    for (const type of visit.settlement.alerts) this.runtime.log.warn({ tenantId, endpointId }, type);
+  }
+
+  #noteAttempt(tenantId: string, endpointId: string, { claim, exchange, step }: Outcome): void {
     const { errorCode, httpStatus, durationMs } = exchange;
     const counts = this.#counts.of(claim.eventType, endpointId);
     counts.attempts[errorCode === null ? "succeeded" : errorCode === "interrupted" ? "interrupted" : "failed"]++;
@@ -58,7 +60,7 @@ export class Telemetry {
     else log.warn({ ...fields, errorCode, status: step.status }, "An attempt failed");
   }
 
-  noteDelivery(endpointId: string, { claim, step }: Outcome, sincePublishedMs: number): void {
+  #noteDelivery(endpointId: string, { claim, step }: Outcome, sincePublishedMs: number): void {
     if (step.status !== "delivered" && step.status !== "dead_letter") return;
     const counts = this.#counts.of(claim.eventType, endpointId);
     counts.deliveries[step.status]++;

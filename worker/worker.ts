@@ -52,7 +52,14 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
   const router = new Router(runtime, sql);
   await router.prepare();
   const transports = { sender, mailbox: new Mailbox(sql) };
-  const dispatcher = new Dispatcher({ runtime, sql, lease, transports, onResult: () => jobs.request(deliver) });
+  const dispatcher = new Dispatcher({
+    runtime,
+    sql,
+    lease,
+    transports,
+    telemetry,
+    onResult: () => jobs.request(deliver),
+  });
   const deliver = new Duty({ name: "deliver", log, step: () => dispatcher.tick(), isWaiting: () => dispatcher.isBusy });
   const route = new Duty({
     name: "route",

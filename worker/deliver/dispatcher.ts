@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool, Sql } from "../../lib/db/database.ts";
 import type { Runtime } from "../../lib/runtime.ts";
 import type { Lease } from "../lease.ts";
+import type { Telemetry } from "../telemetry.ts";
 import { Balancer } from "./balancer.ts";
 import { EndpointCache } from "./endpoints.ts";
 import { HeldLane } from "./held-lane.ts";
@@ -20,6 +21,7 @@ interface DispatcherOptions {
   sql: Pool;
   lease: Lease;
   transports: Transports;
+  telemetry: Telemetry;
   /** A request has ended, so a tick is needed. */
   onResult(): void;
 }
@@ -39,9 +41,9 @@ export class Dispatcher {
   #isDraining = false;
 
   constructor(private readonly options: DispatcherOptions) {
-    const { runtime, transports, lease, onResult } = options;
+    const { runtime, transports, telemetry, lease, onResult } = options;
     this.#leaseId = lease.id;
-    this.#endpoints = new EndpointCache(runtime, transports);
+    this.#endpoints = new EndpointCache(runtime, transports, telemetry);
     this.#pump = new Pump({
       mayStart: () => lease.isValid() && lease.id === this.#leaseId && !this.#isDraining,
       onFinish: onResult,
@@ -120,15 +122,15 @@ export class Dispatcher {
       lane.isLeaving ||= this.#isDraining;
       visits.push(new Visit(lane, row, moment));
     }
-    await recordAndClaim(sql, { workerId, moment, visits, slots, heldLanes: this.#lanes.values() });
+    await recordAndClaim(sql, { workerId, visits, slots, heldLanes: this.#lanes.values() });
     return true;
   }
 
   #finishVisit(visit: Visit): void {
-    const { lane, settlement } = visit;
-    const { id: endpointId, tenantId } = lane.endpoint;
+    const { lane } = visit;
+    const endpointId = lane.endpoint.id;
     visit.commit();
-    for (const type of settlement.alerts) this.options.runtime.log.warn({ tenantId, endpointId }, type);
+    this.options.telemetry.noteVisit(visit);
     if (lane.claims.size > 0) {
       this.#lanes.set(endpointId, lane);
       this.#pump.offer(lane);

@@ -3,7 +3,7 @@ import type { Sql } from "../../lib/db/database.ts";
 import type { EndpointRow } from "../../lib/db/schema/endpoints.ts";
 import { unseal } from "../../lib/endpoints/sealed.ts";
 import type { Runtime } from "../../lib/runtime.ts";
-import { type Telemetry, telemetryOf } from "../telemetry.ts";
+import type { Telemetry } from "../telemetry.ts";
 import { createRequester, type Requester, type Transports } from "./request.ts";
 import { openSecrets, type StoredSecret } from "./secrets.ts";
 
@@ -23,7 +23,6 @@ export interface SendingEndpoint extends Policy {
   requester: Requester | null;
   /** When one of its secrets retires. */
   validUntil: number;
-  telemetry: Telemetry;
 }
 
 type StoredEndpoint = EndpointRow & { secrets: StoredSecret[] };
@@ -35,6 +34,7 @@ export class EndpointCache {
   constructor(
     private readonly runtime: Pick<Runtime, "keyring" | "log">,
     private readonly transports: Transports,
+    private readonly telemetry: Telemetry,
   ) {}
 
   async current(sql: Sql, lanes: readonly { endpointId: string; version: number }[], now: number) {
@@ -56,13 +56,12 @@ export class EndpointCache {
   #prepare(stored: StoredEndpoint, now: number): SendingEndpoint {
     const { id, tenantId, version, kind, status, retrySchedule, maxConcurrency, rateLimit, ordering } = stored;
     const isDeleted = stored.deletedAt !== null;
-    const telemetry = telemetryOf(this.runtime);
     const untraced = isDeleted ? null : this.#createRequester(stored);
-    const requester = untraced && telemetry.trace(untraced, stored);
+    const requester = untraced && this.telemetry.trace(untraced, stored);
     const expiries = stored.secrets.flatMap(({ expiresAt }) => expiresAt ?? []);
     const validUntil = requester ? Math.min(...expiries) : now + retrySecretsAfterMs;
     const policy = { id, tenantId, version, kind, status, retrySchedule, maxConcurrency, rateLimit, ordering };
-    return { ...policy, isDeleted, requester, validUntil, telemetry };
+    return { ...policy, isDeleted, requester, validUntil };
   }
 
   #createRequester(stored: StoredEndpoint): Requester | null {

@@ -8,6 +8,10 @@ import type { Result } from "./request.ts";
 
 export interface Outcome extends Result {
   step: NextStep;
+  /** False if recording finds the attempt deleted, or recorded by a commit that was never acknowledged. */
+  hasAttempt: boolean;
+  /** False if recording finds that the delivery was cancelled or replayed while its request was under way. */
+  movesDelivery: boolean;
 }
 
 /** What a lane's finished attempts mean for their deliveries and for the endpoint. */
@@ -36,7 +40,7 @@ export function settle(
       pace = holdsDeliveries(streak) ? { ...pace, ramp: initialRamp } : pace;
       pace = speedUp(pace, endpoint.maxConcurrency);
       streak = null;
-      outcomes.push({ ...result, step: delivered });
+      outcomes.push(outcomeOf(result, delivered));
       continue;
     }
 
@@ -51,7 +55,7 @@ export function settle(
     streak = observe(streak, attempt, rules, now);
     if (endpoint.status === "active") disabledFor ??= reasonToDisable(streak, attempt, rules);
     const isHeld = wasHeld || disabledFor !== null || endpoint.status === "disabled";
-    outcomes.push({ ...result, step: nextStep(attempt, { schedule: endpoint.retrySchedule, isHeld, now }) });
+    outcomes.push(outcomeOf(result, nextStep(attempt, { schedule: endpoint.retrySchedule, isHeld, now })));
     const waitMs = requestedWaitMs(attempt, now);
     if (waitMs !== null) pace = throttle(pace, now + waitMs);
   }
@@ -64,3 +68,7 @@ export function settle(
 }
 
 const delivered: NextStep = { status: "delivered" };
+
+function outcomeOf({ claim, exchange, request, finishedAt }: Result, step: NextStep): Outcome {
+  return { claim, exchange, request, finishedAt, step, hasAttempt: true, movesDelivery: true };
+}

@@ -6,8 +6,8 @@ import { report } from "./report.ts";
 import type { Slots } from "./slots.ts";
 import { type ClaimRequest, claimDue, claimProbes, withdrawClaims } from "./sql/claim.ts";
 import { disableEndpoint, saveLanes } from "./sql/lanes.ts";
-import { advanceDeliveries, recordAfterCancel, recordAttempts } from "./sql/record.ts";
-import type { Moment, Visit } from "./visit.ts";
+import { recordAfterCancel, recordOutcomes } from "./sql/record.ts";
+import type { Visit } from "./visit.ts";
 
 /** Bounds how long a tick takes, and with it how long a newly due lane waits for the next. */
 const prefetchPerTick = 2048;
@@ -17,7 +17,6 @@ const maxHeldBytes = 48 * 1024 * 1024;
 
 interface Tick {
   workerId: string;
-  moment: Moment;
   visits: Visit[];
   slots: Slots;
   heldLanes: Iterable<HeldLane>;
@@ -27,14 +26,13 @@ interface Tick {
  * The writes of one tick, in two round trips, with the lanes locked: record what finished, then claim what can start,
  * then save the lanes. Statements that are awaited together are pipelined, and run in the order given.
  */
-export async function recordAndClaim(sql: Sql, { workerId, moment, visits, slots, heldLanes }: Tick): Promise<void> {
+export async function recordAndClaim(sql: Sql, { workerId, visits, slots, heldLanes }: Tick): Promise<void> {
   const outcomes = visits.flatMap((visit) => visit.settlement.outcomes);
   const freeBytes = Math.max(maxHeldBytes - heldBytes(heldLanes), 0);
   const { askers, requests } = gatherRequests(visits, slots, freeBytes);
 
-  const [attempts, deliveries, , , , due, probes] = await Promise.all([
-    recordAttempts(sql, outcomes),
-    advanceDeliveries(sql, outcomes),
+  const [, , , , due, probes] = await Promise.all([
+    recordOutcomes(sql, outcomes),
     withdrawClaims(sql, visits.flatMap(unstartedClaims)),
     promoteHeads(sql, visits.flatMap(finishedKeys)),
     makeRetriesDue(sql, visits.filter(hasRecovered).map(endpointIdOf)),
@@ -44,12 +42,12 @@ export async function recordAndClaim(sql: Sql, { workerId, moment, visits, slots
   for (const claim of [...due, ...probes]) askers[claim.request]?.claimed.push(claim);
 
   await Promise.all([
-    ...outcomes.filter((outcome) => !deliveries.has(outcome)).map((outcome) => recordAfterCancel(sql, outcome)),
+    ...outcomes.filter((outcome) => !outcome.movesDelivery).map((outcome) => recordAfterCancel(sql, outcome)),
     ...visits.map(({ lane, settlement: { disabledFor } }) => {
       return disabledFor && disableEndpoint(sql, lane.endpoint.id, disabledFor);
     }),
     saveLanes(sql, workerId, visits.map(laneUpdate)),
-    report(sql, visits, { attempts, deliveries }, moment),
+    report(sql, visits),
   ]);
 }
 

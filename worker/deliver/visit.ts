@@ -3,14 +3,14 @@ import { correctLastSend, logSends, spendCredit } from "../../lib/policy/pace.ts
 import { retrySecretsAfterMs } from "./endpoints.ts";
 import { type Gate, gateOf, never } from "./gate.ts";
 import { claimLifetimeMs, type HeldLane } from "./held-lane.ts";
-import { type Settlement, settle } from "./settle.ts";
+import { type Outcome, type Settlement, settle } from "./settle.ts";
 import type { Claim, ClaimRequest } from "./sql/claim.ts";
 import type { LaneRow, LaneUpdate } from "./sql/lanes.ts";
 
 /** If something seemed due and yet nothing could be claimed, looking again at once would only spin. */
 const lookAgainAfterMs = 50;
 
-export interface Moment {
+interface Moment {
   /** The database's time, and `performance.now()` at about the same instant. */
   now: number;
   localNow: number;
@@ -43,6 +43,11 @@ export class Visit {
 
   get concurrency(): number {
     return this.#gate.concurrency;
+  }
+
+  /** From the publishing of the event to the end of its attempt. */
+  sincePublishedMs({ claim, finishedAt }: Outcome): number {
+    return this.moment.now - (this.moment.localNow - finishedAt) - claim.publishedAt.getTime();
   }
 
   /** What to ask of the queue, given the lane's slots and its part of what the tick may claim ahead of need. */

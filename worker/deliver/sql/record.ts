@@ -1,34 +1,41 @@
-import { onlyRow, type Sql } from "../../../lib/db/database.ts";
+import { columnsOf } from "../../../lib/db/columns.ts";
+import type { Sql } from "../../../lib/db/database.ts";
 import type { Outcome } from "../settle.ts";
 
-// Rows are found by key and then written by `ctid`. A plain join to the arrays leaves the planner free to scan a table
-// that it believes to be empty. The lanes' locks keep the rows still in between.
-
 /**
- * Writes each attempt's outcome, and returns those that it wrote. One that is missing was deleted meanwhile, or
- * recorded by a transaction whose commit was never acknowledged.
+ * Writes each attempt's outcome and moves its delivery on, guarded by the queue row's count of attempts. The few
+ * outcomes that find no row to change are marked.
+ *
+ * Rows are found by key and then written by `ctid`. A plain join leaves the planner free to scan a table that it
+ * believes to be empty. The lanes' locks keep the rows still in between.
  */
-export async function recordAttempts(sql: Sql, outcomes: Outcome[]): Promise<Set<Outcome>> {
-  if (outcomes.length === 0) return new Set();
-  const column = <Value>(read: (outcome: Outcome) => Value) => outcomes.map(read);
-  const rows = await sql<{ places: number[] | null }[]>`
+export async function recordOutcomes(sql: Sql, outcomes: Outcome[]): Promise<void> {
+  if (outcomes.length === 0) return;
+  const column = columnsOf(sql, outcomes);
+  const missed = await sql<({ place: number } & Pick<Outcome, "hasAttempt" | "movesDelivery">)[]>`
     with result as materialized (
-      select *, (
-        select ctid from webhooks.delivery_attempt
-        where delivery_id = given.delivery_id and number = given.number and outcome is null) as row
-      from unnest(
-        ${column(({ claim }) => claim.deliveryId)}::uuid[], ${column(({ claim }) => claim.number)}::int[],
-        ${column(({ exchange }) => exchange.errorCode)}::text[], ${column(({ exchange }) => exchange.httpStatus)}::int[],
-        ${column(({ exchange, request }) => request && exchange.durationMs)}::int[],
-        ${column(({ exchange }) => exchange.address)}::text[],
-        ${column(({ exchange }) => exchange.responseHeaders)}::text[],
-        ${column(({ exchange }) => exchange.responseExcerpt)}::text[],
-        ${column(({ request }) => request?.url ?? null)}::text[],
-        ${column(({ request }) => request?.secretFingerprints ?? null)}::text[],
-        ${column(({ request }) => request?.headers ?? null)}::text[]
-      ) with ordinality as given (
-        delivery_id, number, error_code, http_status, duration_ms, address, response_headers, response_excerpt,
-        url, secret_fingerprints, request_headers, place)
+      select given.*,
+        (select ctid from webhooks.delivery_attempt
+          where delivery_id = given.delivery_id and number = given.number and outcome is null) as attempt_row,
+        (select ctid from webhooks.queue
+          where delivery_id = given.delivery_id and attempt_count = given.number - 1) as queue_row,
+        (select ctid from webhooks.delivery where id = given.delivery_id) as delivery_row
+      from (
+        select generate_series(0, ${outcomes.length - 1}::int) as place,
+          right(${column(({ claim }) => claim.deliveryId)}, 32)::uuid as delivery_id,
+          ${column(({ claim }) => claim.number)}::int as number,
+          ${column(({ step }) => step.status)} as status,
+          ${column(describeRetry)} as retry,
+          ${column(({ exchange }) => exchange.errorCode)} as error_code,
+          ${column(({ exchange }) => exchange.httpStatus)}::int as http_status,
+          ${column(({ exchange, request }) => request && exchange.durationMs)}::int as duration_ms,
+          ${column(({ exchange }) => exchange.address)} as address,
+          ${column(({ exchange }) => exchange.responseHeaders)} as response_headers,
+          ${column(({ exchange }) => exchange.responseExcerpt)} as response_excerpt,
+          ${column(({ request }) => request?.url)} as url,
+          ${column(({ request }) => request?.secretFingerprints)} as secret_fingerprints,
+          ${column(({ request }) => request?.headers)} as request_headers
+      ) as given
     ), recorded as (
       update webhooks.delivery_attempt as attempt set
         outcome = case when result.error_code is null then 'succeeded'
@@ -37,32 +44,7 @@ export async function recordAttempts(sql: Sql, outcomes: Outcome[]): Promise<Set
         address = result.address, response_headers = result.response_headers,
         response_excerpt = result.response_excerpt, url = result.url,
         secret_fingerprints = result.secret_fingerprints, request_headers = result.request_headers
-      from result where attempt.ctid = result.row
-      returning place
-    )
-    select array_agg(place::int) as places from recorded`.execute();
-  return pick(outcomes, onlyRow(rows).places);
-}
-
-/**
- * Moves each delivery on, and returns those that it moved. The queue row's count of attempts is the guard: a delivery
- * that was cancelled or replayed while its request was under way no longer matches.
- */
-export async function advanceDeliveries(sql: Sql, outcomes: Outcome[]): Promise<Set<Outcome>> {
-  if (outcomes.length === 0) return new Set();
-  const column = <Value>(read: (outcome: Outcome) => Value) => outcomes.map(read);
-  const rows = await sql<{ places: number[] | null }[]>`
-    with result as materialized (
-      select given.*, queued.ctid as queue_row,
-        (select ctid from webhooks.delivery where id = given.delivery_id) as delivery_row
-      from unnest(
-        ${column(({ claim }) => claim.deliveryId)}::uuid[], ${column(({ claim }) => claim.number)}::int[],
-        ${column(({ step }) => step.status)}::text[], ${column(({ exchange }) => exchange.errorCode)}::text[],
-        ${column(({ exchange }) => exchange.httpStatus)}::int[], ${column(describeRetry)}::text[]
-      ) with ordinality as given (delivery_id, number, status, error_code, http_status, retry, place),
-      lateral (
-        select ctid from webhooks.queue where delivery_id = given.delivery_id and attempt_count = given.number - 1
-        offset 0) as queued
+      from result where attempt.ctid = result.attempt_row
     ), finished as (
       delete from webhooks.queue where ctid = any (array(select queue_row from result where retry is null))
     ), rescheduled as (
@@ -87,18 +69,15 @@ export async function advanceDeliveries(sql: Sql, outcomes: Outcome[]): Promise<
         status = result.status, attempt_count = result.number,
         last_error_code = result.error_code, last_http_status = result.http_status,
         finished_at = case when retry is null then webhooks.now() end
-      from result where delivery.ctid = result.delivery_row
+      from result where delivery.ctid = result.delivery_row and queue_row is not null
     )
-    select array_agg(place::int) as places from result`.execute();
-  return pick(outcomes, onlyRow(rows).places);
+    select place, attempt_row is not null as has_attempt, queue_row is not null as moves_delivery
+    from result where attempt_row is null or queue_row is null`.execute();
+  for (const { place, ...found } of missed) Object.assign(outcomes[place] as Outcome, found);
 }
 
 function describeRetry({ step, claim }: Outcome): string | null {
   return step.status === "retrying" ? JSON.stringify({ ...step, trigger: claim.trigger }) : null;
-}
-
-function pick(outcomes: Outcome[], places: number[] | null): Set<Outcome> {
-  return new Set(places?.map((place) => outcomes[place - 1] as Outcome));
 }
 
 /** A delivery that was cancelled during its request still shows that attempt, and that it arrived if it did. */
