@@ -14,7 +14,7 @@ const config: NextConfig = {
   // Bundle pino, or Next.js reaches it through a symbolic link, which `npm pack` drops. Its thread-stream cannot be
   // bundled, and only serves transports, which Hookwell has none of.
   transpilePackages: ["pino"],
-  turbopack: { resolveAlias: { "thread-stream": "node:stream" } },
+  turbopack: { root: import.meta.dirname, resolveAlias: { "thread-stream": "node:stream" } },
   // `tsc` checks the types, once, for the whole project.
   typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
 };

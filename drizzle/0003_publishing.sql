@@ -155,7 +155,8 @@ create function webhooks.emit(
 ) returns text
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  body text := btrim(data::text, E' \t\r\n');
+  -- As bytes, since trimming text first finds the bounds of every character.
+  body text := convert_from(btrim(convert_to(data::text, 'UTF8'), E' \t\r\n'), 'UTF8');
   fault text;
   result record;
 begin

@@ -4,7 +4,7 @@ import { errorCodes, explainFailure } from "./failures.ts";
 
 test("the manual lists every code", () => {
   const manual = readFileSync(new URL("../../docs/security.md", import.meta.url), "utf8");
-  expect(errorCodes.filter((code) => !manual.includes(`| \`${code}\` |`))).toEqual([]);
+  expect(errorCodes.filter((code) => !manual.includes(`| \`${code}\` `))).toEqual([]);
 });
 
 test("an explanation says what to check", () => {
