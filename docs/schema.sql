@@ -21,14 +21,11 @@ language sql stable parallel safe return statement_timestamp() + webhooks.clock_
 create function webhooks.clock() returns timestamptz
 language sql volatile return clock_timestamp() + webhooks.clock_offset();
 
--- 52 bits of microseconds, then 76 random bits, taken from around the fixed bits of a random UUID.
+-- 52 bits of microseconds, then the end of a random UUID, which has 74 random bits. One expression, so it is inlined.
 create function webhooks.new_id(made_at timestamptz) returns uuid
-language plpgsql volatile as $$
-declare
-  random text := encode(uuid_send(gen_random_uuid()), 'hex');
-begin
-  return lpad(to_hex((extract(epoch from made_at) * 1000000)::bigint), 13, '0') || left(random, 12) || right(random, 7);
-end $$;
+language sql volatile return (
+  lpad(to_hex((date_part('epoch', made_at) * 1000000)::bigint), 13, '0') || right(encode(uuid_send(gen_random_uuid()), 'hex'), 19)
+)::uuid;
 
 create function webhooks.public_id(prefix text, id uuid) returns text
 language sql immutable parallel safe return prefix || '_' || encode(uuid_send(id), 'hex');
@@ -627,7 +624,8 @@ create function webhooks.emit(
 ) returns text
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  body text := btrim(data::text, E' \t\r\n');
+  -- As bytes, since trimming text first finds the bounds of every character.
+  body text := convert_from(btrim(convert_to(data::text, 'UTF8'), E' \t\r\n'), 'UTF8');
   fault text;
   result record;
 begin
