@@ -97,8 +97,11 @@ async function requireTenant(db: Database, tenantId: string): Promise<void> {
 }
 
 function createContext(runtime: Runtime, principal: Principal, action: string, db: Database): Context {
+  const { keyring, settings, log } = runtime;
   return {
-    ...runtime,
+    keyring,
+    settings,
+    log,
     db,
     principal,
     async audit({ id, tenantId }, details = {}) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { joinedArray } from "../db/columns.ts";
 import type { Sql } from "../db/database.ts";
 import { errorCode } from "../db/errors.ts";
 import { waitPatiently } from "../db/patience.ts";
@@ -14,7 +15,10 @@ export async function insertEvents(sql: Sql, events: readonly NewEvent[]): Promi
   const statement = sql<Outcome[]>`
     select id, outcome from webhooks.publish_each(
       ${column((event) => event.tenantId)}::text[], ${column((event) => event.type)}::text[],
-      ${column((event) => event.data.text)}::text[], ${column((event) => event.idempotencyKey)}::text[],
+      ${joinedArray(
+        sql,
+        column((event) => event.data.text),
+      )}, ${column((event) => event.idempotencyKey)}::text[],
       ${column((event) => event.orderingKey)}::text[], ${column((event) => event.endpointId)}::uuid[],
       ${column((event) => event.sourceId)}::uuid[], ${column((event) => event.traceparent)}::text[])`;
   // If cancelling fails, the statement does too.

@@ -1,3 +1,4 @@
+import { columnsOf } from "../db/columns.ts";
 import type { Sql } from "../db/database.ts";
 import { wakeLanes } from "./locks.ts";
 import { promoteHeads } from "./order.ts";
@@ -22,17 +23,22 @@ export interface NewDelivery {
  */
 export async function enqueue(sql: Sql, deliveries: NewDelivery[], { isTest = false } = {}): Promise<void> {
   if (deliveries.length === 0) return;
-  const column = <Name extends keyof NewDelivery>(name: Name) => deliveries.map((delivery) => delivery[name] ?? null);
+  const column = columnsOf(sql, deliveries);
+  const keys = deliveries.map(({ orderingKey }) => orderingKey);
 
   // The lanes are locked last, since their workers cannot record or claim from then until the commit.
   await Promise.all([
     sql`
       with added as (
-        select * from unnest(
-          ${column("id")}::uuid[], ${column("tenantId")}::text[], ${column("endpointId")}::uuid[],
-          ${column("eventId")}::uuid[], ${column("eventType")}::text[], ${column("orderingKey")}::text[],
-          ${column("body")}::text[], ${column("bodyBytes")}::int[], ${column("eventVersion")}::text[]
-        ) as added (id, tenant_id, endpoint_id, event_id, event_type, ordering_key, body, body_bytes, event_version)
+        select right(${column(({ id }) => id)}, 32)::uuid as id,
+          ${column(({ tenantId }) => tenantId)} as tenant_id,
+          right(${column(({ endpointId }) => endpointId)}, 32)::uuid as endpoint_id,
+          right(${column(({ eventId }) => eventId)}, 32)::uuid as event_id,
+          ${column(({ eventType }) => eventType)} as event_type,
+          ${column(({ eventVersion }) => eventVersion)} as event_version,
+          ${column(({ bodyBytes }) => bodyBytes)}::int as body_bytes,
+          unnest(${keys}::text[]) as ordering_key,
+          ${column(({ body }) => body)} as body
       ), history as (
         insert into webhooks.delivery (id, tenant_id, endpoint_id, event_id, event_type, event_version, body)
         select id, tenant_id, endpoint_id, event_id, event_type, event_version, body from added
