@@ -3,8 +3,12 @@ import { setFlagsFromString } from "node:v8";
 /** Node 20's default. Later versions size the young generation by the machine's memory, at up to four times this. */
 export const youngGenerationFlag = "--max-semi-space-size=16";
 
-// With memory to spare, V8 lets the heap reach four times the live data between collections.
-const heapGrowthFlag = "--heap-growing-percent=50";
+const collectorFlags = [
+  // With memory to spare, V8 lets the heap reach four times the live data between collections.
+  "--heap-growing-percent=150",
+  // A claim outlives a scavenge or two. V8 takes that for a long life, and would start each one in the old generation.
+  "--no-allocation-site-pretenuring",
+];
 
 /** Keeps a busy worker small without a hard limit, which a burst of large events could turn into a crash. */
 export function keepHeapSmall(): void {
@@ -15,5 +19,5 @@ export function keepHeapSmall(): void {
     const args = [process.execPath, youngGenerationFlag, ...process.execArgv, ...process.argv.slice(1)];
     execve(process.execPath, args, process.env);
   }
-  setFlagsFromString(heapGrowthFlag);
+  for (const flag of collectorFlags) setFlagsFromString(flag);
 }

@@ -18,6 +18,7 @@ export function connectEngine({ directDatabaseUrl, leaseSeconds }: Settings): Da
     enable_bitmapscan: "off",
     enable_hashjoin: "off",
     enable_mergejoin: "off",
+    enable_memoize: "off",
     jit: "off",
     max_parallel_workers_per_gather: 0,
   });

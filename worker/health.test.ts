@@ -227,7 +227,12 @@ test("alerts name the tenant and endpoint, and hold no payload, path or secret",
 
 test("dead letters are coalesced into few alerts, and a dead alert endpoint raises none", async () => {
   const hookwell = await startHookwell();
-  const alerts = await addReceiver(hookwell, { tenantId: "system", eventTypes: ["webhooks.*"], retrySchedule: [], respond: () => 500 });
+  const alerts = await addReceiver(hookwell, {
+    tenantId: "system",
+    eventTypes: ["webhooks.*"],
+    retrySchedule: [],
+    respond: () => 500,
+  });
   await addReceiver(hookwell, { retrySchedule: [], respond: () => 500 });
   await emit(hookwell.sql);
   await untilStatuses(hookwell, { dead_letter: 1 }, "system");

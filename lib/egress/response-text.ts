@@ -27,11 +27,11 @@ export class ResponseText {
     const lines: string[] = [];
     for (let index = 0; index < fields.length; index += 2) {
       const name = fields[index] ?? "";
-      const value = credentialHeader.test(name) ? "[masked]" : this.mask(fields[index + 1] ?? "");
+      const value = credentialHeader.test(name) ? "[masked]" : fields[index + 1];
       if (name === "location") lines.unshift(`${name}: ${value}`);
       else lines.push(`${name}: ${value}`);
     }
-    return printable(lines.join("\n"), maxHeadersBytes);
+    return printable(this.mask(lines.join("\n")), maxHeadersBytes);
   }
 
   excerpt(chunks: Buffer[]): string | null {
@@ -41,7 +41,10 @@ export class ResponseText {
 
   /** Keeps the length, or a secret cut short at the end of the bytes read could slide into the excerpt. */
   private mask(text: string): string {
-    return this.echoes.reduce((masked, echo) => masked.replaceAll(echo, "*".repeat(echo.length)), text);
+    let masked = text;
+    for (const echo of this.echoes)
+      if (masked.includes(echo)) masked = masked.replaceAll(echo, "*".repeat(echo.length));
+    return masked;
   }
 }
 
@@ -63,5 +66,6 @@ function printable(text: string, maxBytes: number): string {
 
 /** A decoder holds back a character that the cut splits. */
 function decodeUpTo(bytes: Buffer, maxBytes: number): string {
+  if (bytes.length < maxBytes) return bytes.toString();
   return new StringDecoder().write(bytes.subarray(0, maxBytes));
 }

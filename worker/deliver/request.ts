@@ -10,11 +10,21 @@ import { version } from "../../lib/version.ts";
 import type { Mailbox } from "./mailbox.ts";
 import type { Claim } from "./sql/claim.ts";
 
+/** What is recorded of a request. Its parts are joined only as it is written, so that few objects wait for the tick. */
+interface SentRequest {
+  url: string | null;
+  secretFingerprints: string;
+  timestamp: number;
+  signature: string;
+  /** The headers that are not Standard Webhooks', each after a line break. */
+  otherLines: string;
+}
+
 export interface Result {
   claim: Claim;
   exchange: Exchange;
   /** Null for an attempt that another worker made, or may have. */
-  request: { url: string | null; secretFingerprints: string; headers: string } | null;
+  request: SentRequest | null;
   /** By `performance.now()`. */
   finishedAt: number;
 }
@@ -51,7 +61,7 @@ export function createRequester(transports: Transports, endpoint: OpenedEndpoint
   const fixedHeaders = [...standard, ...custom].flat();
   const fixedLines = shownLines(standard) + maskedLines(custom);
 
-  return async (claim, extraHeaders) => {
+  return (claim, extraHeaders) => {
     const { eventId, number } = claim;
     const body = claim.isWholeBody ? claim.content : envelopeBytes(claim, claim.content);
     const timestamp = Math.floor(Date.now() / 1000);
@@ -62,21 +72,33 @@ export function createRequester(transports: Transports, endpoint: OpenedEndpoint
       "webhook-timestamp", `${timestamp}`,
       "webhook-signature", signature,
       "webhook-attempt", `${number}`,
-      ...fixedHeaders,
-    ];
-    let lines = `webhook-id: ${eventId}\nwebhook-timestamp: ${timestamp}\nwebhook-signature: ${signature}\nwebhook-attempt: ${number}${fixedLines}`;
+    ].concat(fixedHeaders);
+    let otherLines = fixedLines;
 
     if (extraHeaders) headers.push(...extraHeaders);
     if (legacy) {
       // Masked, since a legacy signature may cover no timestamp and then stays valid for ever.
       const added = legacyHeaders(legacy, { ...claim, timestamp, body });
       headers.push(...added.flat());
-      lines += maskedLines(added);
+      otherLines += maskedLines(added);
     }
 
-    const exchange = await send(claim, headers, body);
-    return { claim, exchange, request: { url, secretFingerprints, headers: lines }, finishedAt: performance.now() };
+    const request = { url, secretFingerprints, timestamp, signature, otherLines };
+    return send(claim, headers, body).then(resultOf(claim, request));
   };
+}
+
+/** A function of its own, or the closure would keep the body and the headers alive for as long as the request lasts. */
+function resultOf(claim: Claim, request: SentRequest) {
+  return (exchange: Exchange): Result => ({ claim, exchange, request, finishedAt: performance.now() });
+}
+
+/** As `name: value` lines. */
+export function recordedHeaders({ claim, request }: Result): string | null {
+  return (
+    request &&
+    `webhook-id: ${claim.eventId}\nwebhook-timestamp: ${request.timestamp}\nwebhook-signature: ${request.signature}\nwebhook-attempt: ${claim.number}${request.otherLines}`
+  );
 }
 
 function transportTo(endpoint: OpenedEndpoint, { sender, mailbox }: Transports) {

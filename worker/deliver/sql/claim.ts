@@ -95,18 +95,23 @@ export async function claimProbes(sql: Sql, requests: ClaimRequest[]): Promise<C
   );
 }
 
-/** Inserting the attempt's row is the claim: its primary key lets only one worker make attempt n. */
-function claim(sql: Sql, picked: ReturnType<Sql>) {
+/**
+ * Inserting the attempt's row is the claim: its primary key lets only one worker make attempt n. The lane's lock rules
+ * out a race, so looking first is enough, and much cheaper than `on conflict`.
+ */
+function claim(sql: Sql, wanted: ReturnType<Sql>) {
   return sql<Claim[]>`
-    with picked as materialized (${picked}), claimed as (
+    with picked as materialized (
+      select *, (
+        select true from webhooks.delivery_attempt
+        where delivery_id = wanted.delivery_id and number = wanted.attempt_count + 1) is not null as was_cut_off
+      from (${wanted}) as wanted
+    ), claimed as (
       insert into webhooks.delivery_attempt (delivery_id, number, tenant_id, endpoint_id, trigger)
-      select delivery_id, attempt_count + 1, tenant_id, endpoint_id, trigger from picked
-      on conflict do nothing
-      returning delivery_id
+      select delivery_id, attempt_count + 1, tenant_id, endpoint_id, trigger from picked where not was_cut_off
     )
     select request, webhooks.public_id('dlv', delivery_id) as delivery_id, picked.attempt_count + 1 as number, trigger,
-      delivery_id not in (table claimed) as was_cut_off,
-      position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
+      was_cut_off, position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
       webhooks.public_id('evt', delivery.event_id) as event_id, delivery.event_type, event.created_at as published_at,
       event.traceparent, delivery.event_version, delivery.body is not null as is_whole_body,
       textsend(coalesce(delivery.body, event.data)) as content

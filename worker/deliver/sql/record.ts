@@ -1,5 +1,6 @@
 import { columnsOf } from "../../../lib/db/columns.ts";
 import type { Sql } from "../../../lib/db/database.ts";
+import { recordedHeaders } from "../request.ts";
 import type { Outcome } from "../settle.ts";
 
 /**
@@ -34,7 +35,7 @@ export async function recordOutcomes(sql: Sql, outcomes: Outcome[]): Promise<voi
           ${column(({ exchange }) => exchange.responseExcerpt)} as response_excerpt,
           ${column(({ request }) => request?.url)} as url,
           ${column(({ request }) => request?.secretFingerprints)} as secret_fingerprints,
-          ${column(({ request }) => request?.headers)} as request_headers
+          ${column(recordedHeaders)} as request_headers
       ) as given
     ), recorded as (
       update webhooks.delivery_attempt as attempt set
