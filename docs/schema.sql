@@ -481,16 +481,21 @@ declare
   id uuid := webhooks.new_id(published_at);
 begin
   if idempotency_key is null then
-    insert into webhooks.event (id, created_at, tenant_id, type, data, ordering_key, endpoint_id, source_id, traceparent)
-    values (id, published_at, tenant, type, data, ordering_key, endpoint, source, traceparent);
-  else
-    insert into webhooks.event (
-      id, created_at, tenant_id, type, data, idempotency_key, ordering_key, endpoint_id, source_id, traceparent)
-    values (id, published_at, tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent)
-    on conflict do nothing;
-    if not found then
-      return null;
-    end if;
+    -- One statement, since starting the executor costs about as much as an insert.
+    with stored as (
+      insert into webhooks.event (id, created_at, tenant_id, type, data, ordering_key, endpoint_id, source_id, traceparent)
+      values (id, published_at, tenant, type, data, ordering_key, endpoint, source, traceparent)
+    )
+    insert into webhooks.outbox (tenant_id, event_id) values (tenant, id);
+    return id;
+  end if;
+
+  insert into webhooks.event (
+    id, created_at, tenant_id, type, data, idempotency_key, ordering_key, endpoint_id, source_id, traceparent)
+  values (id, published_at, tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent)
+  on conflict do nothing;
+  if not found then
+    return null;
   end if;
   insert into webhooks.outbox (tenant_id, event_id) values (tenant, id);
   return id;
@@ -566,20 +571,21 @@ begin
 end $$;
 
 -- Works on the text, because jsonb refuses some valid JSON, such as \u0000.
-create function webhooks.nests_deeper_than(data text, depth integer) returns boolean
+create function webhooks.brackets_nest_deeper_than(data text, depth integer) returns boolean
 language plpgsql immutable as $$
 declare
-  brackets text;
+  brackets text := translate(regexp_replace(data, E'"(?:[^"\\\\]|\\\\.)*"|[^][{}"]+', '', 'g'), '{}', '[]');
 begin
-  if octet_length(data) - octet_length(replace(replace(data, '{', ''), '[', '')) <= depth then
-    return false;
-  end if;
-  brackets := translate(regexp_replace(data, E'"(?:[^"\\\\]|\\\\.)*"|[^][{}"]+', '', 'g'), '{}', '[]');
   for level in 1..depth loop
     brackets := replace(brackets, '[]', '');
   end loop;
   return brackets <> '';
 end $$;
+
+-- Most data has too few brackets to be worth the call, and this much is inlined.
+create function webhooks.nests_deeper_than(data text, depth integer) returns boolean
+language sql immutable return octet_length(data) - octet_length(replace(replace(data, '{', ''), '[', '')) > depth
+  and webhooks.brackets_nest_deeper_than(data, depth);
 
 -- What is wrong with an event, or null. A single expression, so the planner inlines it into its callers.
 create function webhooks.event_fault(tenant text, type text, data text, idempotency_key text, ordering_key text)
