@@ -53,13 +53,16 @@ export class RoutingTable {
 
   /** About the most deliveries that one event can make. */
   fanOut(): number {
-    let wildcards = 0;
-    let exact = 1;
-    for (const [pattern, { length }] of this.#byPattern) {
-      if (pattern.endsWith("*")) wildcards += length;
-      else exact = Math.max(exact, length);
+    let most = 1;
+    // A type that a pattern matches is also matched by the wider ones, and by no others.
+    for (const pattern of this.#byPattern.keys()) {
+      const counts = [...new Set(patternsMatching(pattern))].map((wider) => this.#byPattern.get(wider)?.length ?? 0);
+      most = Math.max(
+        most,
+        counts.reduce((sum, count) => sum + count),
+      );
     }
-    return wildcards + exact;
+    return most;
   }
 }
 
