@@ -11,7 +11,7 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   // Playwright empties this folder as it starts, so runs at the same time each need their own.
   outputDir: `test-results/${process.env.NEXT_DIST_DIR?.replace(/^\./, "") ?? "console"}`,
-  workers: 1,
+  workers: 2,
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),
   // Specs wait on conditions, so a timeout only matters when one fails or the machine is overloaded.

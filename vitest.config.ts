@@ -19,7 +19,8 @@ export default defineConfig({
     exclude: [...configDefaults.exclude, brokerSuite],
     globalSetup: "lib/testing/global-setup.ts",
     env: { NEXT_TELEMETRY_DISABLED: "1" },
-    maxWorkers: 2,
+    // Many tests mostly wait, so this is more than a small machine has cores.
+    maxWorkers: 4,
     testTimeout: timeout,
     hookTimeout: timeout,
     teardownTimeout: timeout,

@@ -708,7 +708,7 @@ end $$;
 
 revoke all on all functions in schema webhooks from public;
 
--- drizzle/0004_watched_tables.sql
+-- drizzle/0004_capturing_rows.sql
 
 -- What runs inside the application's writes to a watched table. It all works from a "plan": the source's config, with its
 -- id, name, tenant and lock columns. `binding.columns` there maps each name that the source uses to the table's column.
@@ -932,6 +932,8 @@ end $body$,
     read, plan, case when plan->'operations' ? 'update' then 'updated' end, plan->>'id', (plan->>'name') || '.',
     plan->'table', plan->'operations' ? 'delete', plan->'operations' ? 'insert');
 end $$;
+
+-- drizzle/0005_watching_tables.sql
 
 -- Saving and removing a watched table. The REST API and `watch_table` both end in `install_capture`, which has the rules.
 
@@ -1286,7 +1288,7 @@ end $$;
 
 revoke all on all functions in schema webhooks from public;
 
--- drizzle/0005_broker_outbox.sql
+-- drizzle/0006_broker_outbox.sql
 
 -- Routing takes each event from the outbox exactly once, in order. Copying at that moment needs no cursor over ids, which
 -- commit out of order, and costs publishers nothing: the trigger runs once for a whole batch, in the worker.

@@ -68,7 +68,7 @@ function environment(databaseUrl, port, issuer) {
     WEBHOOKS_OIDC_ISSUER: issuer,
     WEBHOOKS_OIDC_CLIENT_ID: "console",
     WEBHOOKS_OIDC_CLIENT_SECRET: randomBytes(16).toString("hex"),
-    WEBHOOKS_LOG_LEVEL: "warn",
+    WEBHOOKS_LOG_LEVEL: "error",
     NEXT_TELEMETRY_DISABLED: "1",
   };
 }
