@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { idPattern } from "../ids.ts";
 import { rethrowSafely } from "../operation.ts";
 import type { Runtime } from "../runtime.ts";
@@ -23,6 +24,9 @@ interface Row extends Destination {
   encryptedSecrets: string;
   isOverlapping: boolean | null;
 }
+
+/** Outlives the look-ups, so that a busy source's secrets are not decrypted twice a second. */
+const verifiers = new LRUCache<string, Verifier>({ max: 10_000, ttl: 60_000 });
 
 /** Finds an inbound source with its keys ready. All the busy sources share two look-ups a second. */
 export function createSourceFinder(runtime: Runtime): (id: string) => Promise<OpenSource | undefined> {
@@ -63,9 +67,13 @@ function open(keyring: Runtime["keyring"], row: Row): OpenSource {
     return providers[config.scheme].createVerifier(previous && isOverlapping ? [current, previous] : [current]);
   };
   // Made on first use, so that a source whose secret cannot be read fails alone.
-  let verifier: Verifier | undefined;
+  const key = `${id} ${config.scheme} ${isOverlapping} ${row.encryptedSecrets}`;
+  let verifier = verifiers.get(key);
   const verify: Verifier = (request) => {
-    verifier ??= createVerifier();
+    if (!verifier) {
+      verifier = createVerifier();
+      verifiers.set(key, verifier);
+    }
     return verifier(request);
   };
   return { id, name, tenantId, active, ...config, verify };
