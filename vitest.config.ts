@@ -20,7 +20,7 @@ export default defineConfig({
     globalSetup: "lib/testing/global-setup.ts",
     env: { NEXT_TELEMETRY_DISABLED: "1" },
     // Many tests mostly wait, so this is more than a small machine has cores.
-    maxWorkers: 4,
+    maxWorkers: 3,
     testTimeout: timeout,
     hookTimeout: timeout,
     teardownTimeout: timeout,
