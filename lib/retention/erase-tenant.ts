@@ -42,7 +42,8 @@ function steps(db: Database, tenantId: string): (() => Promise<boolean>)[] {
     ),
     rowsOf("delivery_attempt"),
     rowsOf("event"),
-    () => foldTallies(db),
+    // A fold that is under way would otherwise add its roll-ups after they were erased.
+    () => foldTallies(db, { waitsItsTurn: true }),
     () => deleteSome(sql, "rollup", sql`scope = any (${scopes()})`),
     // Secrets, subscriptions, lanes and pending alerts go with their endpoint.
     rowsOf("endpoint"),

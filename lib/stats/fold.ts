@@ -16,9 +16,10 @@ interface Rollup {
  * Moves a batch of tallies into the roll-ups, and says whether more are waiting. Recording an outcome only appends a
  * tally, so workers never contend for a roll-up's row, and a busy endpoint's row is rewritten once a fold.
  */
-export function foldTallies(db: Database): Promise<boolean> {
+export function foldTallies(db: Database, { waitsItsTurn = false } = {}): Promise<boolean> {
   return transaction(db, async ({ sql }) => {
     // Only a transaction that has an id is ended when its process abandons it.
+    if (waitsItsTurn) await sql`select pg_advisory_xact_lock(hashtext('webhooks.fold'))`;
     const [isOnlyFolder] =
       await sql`select pg_current_xact_id() where pg_try_advisory_xact_lock(hashtext('webhooks.fold'))`;
     if (!isOnlyFolder) return false;
