@@ -66,9 +66,9 @@ function open(keyring: Runtime["keyring"], row: Row): OpenSource {
     const { current, previous } = readSecrets<InboundSecrets>(keyring, row);
     return providers[config.scheme].createVerifier(previous && isOverlapping ? [current, previous] : [current]);
   };
-  // Made on first use, so that a source whose secret cannot be read fails alone.
   const key = `${id} ${config.scheme} ${isOverlapping} ${row.encryptedSecrets}`;
   let verifier = verifiers.get(key);
+  // Made on first use, so that a source whose secret cannot be read fails alone.
   const verify: Verifier = (request) => {
     if (!verifier) {
       verifier = createVerifier();

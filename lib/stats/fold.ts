@@ -18,8 +18,8 @@ interface Rollup {
  */
 export function foldTallies(db: Database, { waitsItsTurn = false } = {}): Promise<boolean> {
   return transaction(db, async ({ sql }) => {
-    // Only a transaction that has an id is ended when its process abandons it.
     if (waitsItsTurn) await sql`select pg_advisory_xact_lock(hashtext('webhooks.fold'))`;
+    // Only a transaction that has an id is ended when its process abandons it.
     const [isOnlyFolder] =
       await sql`select pg_current_xact_id() where pg_try_advisory_xact_lock(hashtext('webhooks.fold'))`;
     if (!isOnlyFolder) return false;
