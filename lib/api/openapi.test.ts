@@ -12,10 +12,16 @@ it("matches docs/openapi.json; update that with: npx vitest run lib/api/openapi 
 
 it("has a distinct id for every route, and no dangling reference", () => {
   const ids = Object.values(document.paths).flatMap((path) => Object.values(path).map((each) => each.operationId));
-  expect(new Set(ids).size).toBe(allRoutes.length + 4);
+  expect(new Set(ids).size).toBe(allRoutes.length + 5);
   for (const [, kind, name] of text.matchAll(/"\$ref": "#\/components\/(\w+)\/(\w+)"/g)) {
     expect(document.components[kind]).toHaveProperty(name);
   }
+});
+
+it("describes the metrics as text that needs a key", () => {
+  const { description, security, responses } = document.paths["/metrics"].get;
+  expect([description, security]).toEqual(["Needs `webhooks.view` on the whole instance.", undefined]);
+  expect(responses[200].description).toContain("text/plain");
 });
 
 it("puts each input field in the path, a header, the query or the body", () => {

@@ -1,6 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import { receiptSchema } from "../events/new-event.ts";
+import { metricsContentType } from "../metrics/exposition.ts";
+import { getMetrics } from "../metrics/read.ts";
 import { version } from "../version.ts";
 import { inboundRoute } from "./inbound.ts";
 import { type JsonSchema, propertiesOf, toJsonSchema } from "./json-schema.ts";
@@ -33,14 +35,15 @@ export function openApiDocument(routes: Route[]): object {
     paths[path] = { get: { ...about, tags: ["instance"], security: [], responses } };
   }
   paths[inboundRoute] = { post: describeInbound(convert(receiptSchema, "output"), problem) };
+  paths["/metrics"] = { get: describeMetrics(problem) };
   for (const route of routes) {
-    const { name, summary, permission, instanceOnly, input, output } = route.operation;
+    const { name, summary, input, output } = route.operation;
     paths[route.path] = {
       ...paths[route.path],
       [route.method]: {
         operationId: operationIdOf(route, routes),
         summary,
-        description: `Needs \`${permission}\`${instanceOnly ? " on the whole instance" : ""}.`,
+        description: describeAccess(route.operation),
         tags: name.split(".", 1),
         ...describeRequest(route, convert(input, "input")),
         responses: { [route.status]: success(route.status, convert(output, "output")), default: problem },
@@ -70,6 +73,20 @@ function operationIdOf(route: Route, routes: Route[]): string {
   const plain = twins.find((twin) => pathFields(twin).includes("tenantId"));
   if (plain) return route === plain ? name : `${name}.unscoped`;
   return route === twins[0] ? name : `${name}.${route.method}`;
+}
+
+function describeAccess({ permission, instanceOnly }: Route["operation"]): string {
+  return `Needs \`${permission}\`${instanceOnly ? " on the whole instance" : ""}.`;
+}
+
+function describeMetrics(problem: object) {
+  return {
+    operationId: getMetrics.name,
+    summary: getMetrics.summary,
+    description: describeAccess(getMetrics),
+    tags: ["instance"],
+    responses: { 200: { description: `The metrics, as \`${metricsContentType}\`` }, default: problem },
+  };
 }
 
 function describeInbound(receipt: JsonSchema, problem: object) {
