@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { DeliveryCounts } from "./counts.ts";
 import { render } from "./exposition.ts";
 
@@ -46,6 +48,19 @@ test("event types are bounded across restarts, and endpoints are a label only wh
 test("the alert rules fire when they should", () => {
   expect(promtool(["check", "rules", "deploy/prometheus/alerts.yml"]).output).toContain("SUCCESS");
   expect(promtool(["test", "rules", "deploy/prometheus/alerts.test.yml"]).output).toContain("SUCCESS");
+});
+
+test("Prometheus parses every query of the dashboard", () => {
+  const { panels } = JSON.parse(readFileSync("deploy/grafana/hookwell.json", "utf8"));
+  const queries = panels.flatMap(({ targets }) => targets.map(({ expr }) => expr.replaceAll("$__rate_interval", "1m")));
+  const rules = queries.map((expr, index) => ({ record: `query_${index}`, expr }));
+  const folder = mkdtempSync(join(tmpdir(), "hookwell-dashboard-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "rules.json");
+  writeFileSync(file, JSON.stringify({ groups: [{ name: "dashboard", rules }] }));
+
+  const checked = promtool(["check", "rules", file]);
+  expect(checked).toEqual({ status: 0, output: expect.stringContaining(`SUCCESS: ${queries.length} rules found`) });
 });
 
 test.each(["deploy/prometheus/alerts.yml", "deploy/grafana/hookwell.json", "docs/operations.md"])(
