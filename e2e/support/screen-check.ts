@@ -21,8 +21,8 @@ export async function checkScreen(page, name, consoleErrors) {
         fullPage: (await page.locator("[data-overlay]").count()) === 0,
         animations: "disabled",
       });
-      // Legacy mode spares opening a page for each run. The schemes differ only in colour, so one gets every rule.
-      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      // The schemes differ only in colour, so one gets every rule.
+      const axe = await axeFor(page);
       const { violations } = await (colorScheme === "dark" ? axe.withRules(colourRules) : axe).analyze();
       const serious = violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -31,6 +31,12 @@ export async function checkScreen(page, name, consoleErrors) {
     }
   }
   expect(consoleErrors, `${name} logs no error`).toEqual([]);
+}
+
+/** Legacy mode spares opening a page for each run. Left to itself, each run would also load axe's script twice more. */
+async function axeFor(page) {
+  const axeSource = (await page.evaluate(() => "axe" in window)) ? "void 0" : undefined;
+  return new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ["violations"] });
 }
 
 /** Runs in the browser. While a dialog is open, its overlay scrolls in place of the page. */
