@@ -60,3 +60,8 @@ export function formatRelative(time: number, now: number): string {
 export function formatExact(time: string): string {
   return new Date(time).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
 }
+
+/** As a `datetime-local` input has it: in the browser's zone, to the minute. An invalid date is empty. */
+export function formatLocalInput(time: Date): string {
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16) ?? "";
+}

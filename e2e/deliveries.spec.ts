@@ -1,4 +1,5 @@
 import { text } from "node:stream/consumers";
+import { createEndpoint } from "../lib/endpoints/create.ts";
 import { pauseEndpoint } from "../lib/endpoints/pause.ts";
 import { publishEvents } from "../lib/events/publish.ts";
 import { RawJson } from "../lib/json/raw.ts";
@@ -71,7 +72,9 @@ test("filters, pages and the export follow the URL, and new rows do not move the
   for (const type of ["order.created", "invoice.paid", "customer.updated"])
     await hookwell.publish({ tenantId: "acme", type });
   await hookwell.settle();
+  const pull = await hookwell.call(createEndpoint, { tenantId: "acme", kind: "pull" });
   await page.goto("/deliveries");
+  await expect(page.getByLabel("Endpoint").locator(`[value=${pull.id}]`)).toHaveText(`${pull.id} (acme)`);
   await checkScreen("deliveries");
 
   await page.getByRole("link", { name: "Retry queue" }).click();

@@ -47,13 +47,19 @@ test("the list and the page say what is wrong", async ({ page, hookwell, checkSc
   await hookwell.publish();
   await hookwell.settle();
 
+  const scripts = [];
+  page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.text()));
+  const hasChartCode = async () => (await Promise.all(scripts)).some((code) => code.includes("recharts"));
+
   await page.goto("/endpoints");
   await expect(page.getByRole("row", { name: "Billing" })).toContainText(/Healthy.*100%/);
   await expect(page.getByRole("row", { name: "Old CRM" })).toContainText(/Disabled.*0%/);
   await checkScreen("endpoints");
   await page.getByLabel("Status").selectOption("disabled");
   await expect(page.getByRole("row")).toHaveCount(2);
+  expect(await hasChartCode()).toBe(false);
   await page.getByRole("link", { name: "Old CRM" }).click();
+  await expect.poll(hasChartCode).toBe(true);
   await expect(page.getByRole("main").getByRole("alert")).toContainText("410 Gone");
   await expect(page.getByRole("row", { name: "order.created" })).toContainText("HTTP 410 · waiting");
   await checkScreen("endpoint");
@@ -165,6 +171,11 @@ test("controls that a role lacks are not shown", async ({ page, hookwell, signIn
   await page.goto(pathOf(receiver, "secrets"));
   await page.getByRole("button", { name: "Actions for" }).click();
   await expect(page.getByRole("menuitem")).toHaveText(["Pause", "Backfill events"]);
+
+  await signIn(await hookwell.addUser({ role: "admin", tenantId: "system" }));
+  await page.goto(pathOf(await hookwell.addReceiver({ tenantId: "system" }), "secrets"));
+  await page.getByRole("button", { name: "Actions for the secret" }).click();
+  await expect(page.getByRole("menuitem")).toHaveText(["Revoke"]);
 
   await signIn(await hookwell.addUser({ role: "view", tenantId: "acme" }));
   await page.goto(pathOf(receiver, "settings"));

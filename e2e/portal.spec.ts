@@ -202,11 +202,15 @@ test.describe("every screen is readable", () => {
     await checkScreen("portal-secrets");
     await follow(page, "Settings", "Pace and order");
     await checkScreen("portal-settings");
+    await follow(page, "See failures", "Dead letter");
+    await expect(page.getByLabel("Status")).toHaveValue("retrying,dead_letter");
+    await expect(page.locator("tbody tr")).toContainText(["HTTP 503"]);
   });
 
   test("of subscriptions, and once the session is gone", async ({ page, checkScreen }) => {
     await follow(page, "Warehouse", "Dead letter");
     await follow(page, "Subscriptions", "without 1 field");
+    await expect(page.getByRole("table").getByRole("button")).toHaveAccessibleName("Actions for * to Warehouse");
     await checkScreen("portal-subscriptions");
     await page.getByRole("link", { name: "order.shipped" }).click();
     await expect(page.getByText("An administrator set what this sends")).toBeVisible();

@@ -37,6 +37,9 @@ test("an API key is shown once, works, and is revoked", async ({ page, request, 
   await page.getByLabel("Expires").selectOption("In 30 days");
   await page.getByRole("dialog").getByRole("button", { name: "Create key" }).click();
   const key = await page.getByRole("dialog").locator("pre").innerText();
+  await page.mouse.click(5, 5);
+  await page.keyboard.press("Control+k");
+  await expect(page.getByRole("dialog"), "a stray click or shortcut does not lose the key").toContainText(key);
   const status = async () =>
     (await request.get("/api/v1/tenants", { headers: { authorization: `Bearer ${key}` } })).status();
   expect(await status()).toBe(200);

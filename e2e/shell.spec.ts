@@ -1,4 +1,5 @@
 import { pauseSending } from "../lib/instance/sending.ts";
+import { confirm } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
 test.beforeEach(({ signIn }) => signIn());
@@ -46,7 +47,7 @@ test("banners say when nothing can be sent", async ({ page, hookwell, checkScree
 
   await hookwell.startWorker();
   await page.getByRole("button", { name: "Resume" }).click();
-  await page.getByRole("button", { name: "Resume sending" }).click();
+  await confirm(page, "Resume all sending", { result: "Sending has resumed." });
   await expect(page.getByText(/No worker is running|All sending is paused/)).toHaveCount(0);
 });
 

@@ -1,5 +1,6 @@
 import { freePort } from "../lib/cluster/free-port.ts";
 import { getEventType } from "../lib/event-types/read.ts";
+import { updateSource } from "../lib/sources/save.ts";
 import { chooseFromMenu, confirm } from "./support/actions.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -14,7 +15,7 @@ test("a seen type is registered, and a change that is not additive is warned of"
   for (const type of ["order.created", "process.invoice_run.completed"]) await hookwell.publish({ type });
   await page.goto("/settings/event-types");
   await page.getByRole("link", { name: "order.created" }).click();
-  await page.getByLabel("Description").fill("A customer placed an order.");
+  await page.getByLabel("Description").fill("A customer placed an order.\nIt is not paid yet.");
   await page.getByLabel("Version").fill("2");
   await page.getByRole("textbox", { name: "Schema" }).fill('{"properties": {"id": {"type": "integer"}}}');
   await page.getByLabel("Example").fill('{"id": "x"}');
@@ -30,6 +31,7 @@ test("a seen type is registered, and a change that is not additive is warned of"
 
   await page.getByRole("link", { name: "order.created" }).click();
   await expect(page.getByLabel("Example")).toHaveValue('{"id": 9007199254740993}');
+  await expect(page.getByLabel("Description")).toHaveValue(/order\.\nIt/);
   await page
     .getByRole("textbox", { name: "Schema" })
     .fill('{"properties": {"id": {"type": "integer"}}, "required": ["id"]}');
@@ -131,6 +133,13 @@ test("an inbound URL counts its requests and takes a new secret; a broker shows 
     /Accepted2Rejected1Duplicate[1-9].*<script>shop/,
   );
   await checkScreen("source-inbound");
+
+  await hookwell.call(updateSource, { sourceId: url.match(/src_\w+/)[0], published: true, readers: [] });
+  await page.goto(page.url());
+  await expect(page.getByText("Published to nobody")).toBeVisible();
+  await page.getByRole("button", { name: "Change access" }).click();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByText("Its events are internal."), "saving as it is opens it to nobody").toBeVisible();
 
   await hookwell.stopWorker();
   await page.goto("/settings/sources/new?kind=rabbitmq");

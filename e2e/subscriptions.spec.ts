@@ -8,7 +8,7 @@ test.beforeEach(({ signIn }) => signIn());
 
 const order = (id) => ({ data: new RawJson(`{"id":${id},"total":1.10,"customer":{"email":"a@example.com"}}`) });
 
-test("the builder previews the very body that is then sent", async ({ page, hookwell, checkScreen }) => {
+test("the builder previews the very body that is then sent", async ({ page, hookwell, signIn, checkScreen }) => {
   const receiver = await hookwell.addReceiver({ name: "Shop", eventTypes: undefined });
   await hookwell.call(saveEventType, {
     name: "order.created",
@@ -59,6 +59,11 @@ test("the builder previews the very body that is then sent", async ({ page, hook
   await expect(page.getByRole("row", { name: "order.created" })).toContainText("2 conditions");
   const { data } = await hookwell.call(listSubscriptions);
   expect(data).toMatchObject([{ lockKeys: { region: ["emea", "apac"] }, excludeFields: ["customer.email"] }]);
+
+  await signIn(await hookwell.addUser({ role: "manage" }));
+  await page.goto(`/subscriptions/${data[0].id}`);
+  await expect(page.getByText("only an admin of the instance can change it")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Save" })).toHaveCount(0);
 });
 
 test("a subscription is found by a type that it covers, turned off and deleted", async ({

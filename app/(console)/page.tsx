@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { sharedRuntime } from "@/lib/runtime.ts";
 import { getAttention } from "@/lib/stats/attention.ts";
 import { rangeOrDefault } from "@/lib/stats/ranges.ts";
 import { getStats } from "@/lib/stats/read.ts";
 import { getStatus } from "@/lib/stats/status.ts";
 import { load } from "../_server/call.ts";
-import { type PageProps, queryOf } from "../_server/inputs.ts";
 import { Home } from "./_home/home.tsx";
 
 export const metadata: Metadata = { title: "Home" };

@@ -3,6 +3,7 @@
 import { CalendarClock } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type SubmitEvent, useState } from "react";
+import { formatLocalInput } from "@/components/format.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { Field, Input } from "@/components/ui/field.tsx";
 import { floatingBox } from "@/components/ui/menu.tsx";
@@ -52,10 +53,10 @@ export function TimeFilter() {
             </div>
             <form onSubmit={submit} className="flex flex-col gap-3 p-3">
               <Field name="since" label="From">
-                <Input type="datetime-local" defaultValue={toLocal(since)} />
+                <Input type="datetime-local" defaultValue={formatLocalInput(new Date(since ?? ""))} />
               </Field>
               <Field name="until" label="Before">
-                <Input type="datetime-local" defaultValue={toLocal(until)} />
+                <Input type="datetime-local" defaultValue={formatLocalInput(new Date(until ?? ""))} />
               </Field>
               <Button type="submit" variant="primary">
                 Apply
@@ -72,9 +73,4 @@ export function TimeFilter() {
 
 function showTime(value: string) {
   return Number.isNaN(Date.parse(value)) ? value : <Time exact value={value} />;
-}
-
-function toLocal(instant: string | null): string | undefined {
-  const time = new Date(instant ?? "");
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
 }

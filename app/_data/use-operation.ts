@@ -1,6 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { z } from "zod";
+import { dataOf } from "@/components/ui/result.ts";
 import { withQuery } from "../paths.ts";
+import { fetchResult } from "./fetch-result.ts";
 import type { Queries } from "./queries.ts";
 
 type Input<Name extends keyof Queries> = z.input<Queries[Name]["input"]>;
@@ -8,16 +10,19 @@ export type Output<Name extends keyof Queries> = z.output<Queries[Name]["output"
 
 const liveIntervalMs = 5000;
 
+export async function fetchOperation<Name extends keyof Queries>(name: Name, input: Input<Name>, signal?: AbortSignal) {
+  const url = withQuery(`/api/console/${name}`, { input: JSON.stringify(input) });
+  const result = await fetchResult<Output<Name>>(url, { signal });
+  // The page itself knows where to send someone whose access has ended.
+  if (!result.ok && result.status === 401) location.reload();
+  return result;
+}
+
 function queryFor<Name extends keyof Queries>(name: Name, input: Input<Name>) {
   return {
     queryKey: [name, input],
-    async queryFn({ signal }: { signal: AbortSignal }): Promise<Output<Name>> {
-      const response = await fetch(withQuery(`/api/console/${name}`, { input: JSON.stringify(input) }), { signal });
-      // The page itself knows where to send someone whose access has ended.
-      if (response.status === 401) location.reload();
-      if (!response.ok) throw new Error((await response.json()).message);
-      return response.json();
-    },
+    queryFn: async ({ signal }: { signal: AbortSignal }): Promise<Output<Name>> =>
+      dataOf(await fetchOperation(name, input, signal)),
   };
 }
 

@@ -2,8 +2,9 @@ import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import type { z } from "zod";
-import type { ActionResult } from "@/components/ui/form.tsx";
-import { type Operation, rethrowSafely } from "@/lib/operation.ts";
+import type { ActionResult } from "@/components/ui/result.ts";
+import { refusalOf } from "@/components/ui/result.ts";
+import { isAllowed, type Operation, rethrowSafely } from "@/lib/operation.ts";
 import { isProblem, Problem } from "@/lib/problem.ts";
 import { sharedRuntime } from "@/lib/runtime.ts";
 import { type SignedInUser, userOfSession } from "@/lib/users/sign-in.ts";
@@ -23,6 +24,12 @@ export async function requireUser(): Promise<SignedInUser> {
   return (await currentUser()) ?? redirect(paths.signIn((await headers()).get("x-requested-path")));
 }
 
+/** For a page that is only a way to call this operation. */
+export async function requireAllowed(operation: Operation): Promise<SignedInUser> {
+  const user = await requireUser();
+  return isAllowed(user, operation) ? user : redirect(paths.noAccess);
+}
+
 /** For a server action or a data route: a refusal comes back as a value, since Next.js hides what is thrown. */
 export async function act<Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
@@ -34,7 +41,7 @@ export async function act<Input extends z.ZodObject, Output extends z.ZodType>(
     return { ok: true, data: await operation.call(sharedRuntime(), user, input as z.input<Input>) };
   } catch (error) {
     if (!isProblem(error)) throw error;
-    return { ok: false, status: error.status, message: error.message, errors: error.errors };
+    return refusalOf(error);
   }
 }
 

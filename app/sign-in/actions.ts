@@ -1,9 +1,9 @@
 "use server";
 
 import { CredentialsSignin } from "next-auth";
-import type { ActionResult } from "@/components/ui/form.tsx";
+import { fieldsOf } from "@/app/_forms/fields.ts";
+import type { ActionResult } from "@/components/ui/result.ts";
 import { signIn } from "../_server/auth.ts";
-import { fieldsOf } from "../_server/inputs.ts";
 
 export async function signInWithPassword(form: FormData): Promise<ActionResult<null>> {
   const { email = "", password = "" } = fieldsOf(form);

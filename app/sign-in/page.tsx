@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { Logo } from "@/components/logo.tsx";
 import { Code } from "@/components/ui/code.tsx";
 import { Field, Input } from "@/components/ui/field.tsx";
@@ -7,7 +8,6 @@ import { Form, SubmitButton } from "@/components/ui/form.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { sharedRuntime } from "@/lib/runtime.ts";
 import { currentUser } from "../_server/call.ts";
-import { type PageProps, queryOf } from "../_server/inputs.ts";
 import { signInWithOidc, signInWithPassword } from "./actions.ts";
 
 export const metadata: Metadata = { title: "Sign in" };

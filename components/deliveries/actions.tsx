@@ -4,9 +4,9 @@ import type { Delivery } from "@/lib/deliveries/read.ts";
 import { nameEndpoint } from "../endpoints/wording.ts";
 import { ActionDialog } from "../ui/action-dialog.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
-import type { ActionResult } from "../ui/form.tsx";
 import { ActionMenu, MenuItem } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
+import type { ActionResult } from "../ui/result.ts";
 import { type DeliveryAction, wording } from "./wording.ts";
 
 interface ActionsProps {

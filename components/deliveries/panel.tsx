@@ -66,6 +66,16 @@ export function DeliveryPanel(props: DeliveryPanelProps) {
   );
 }
 
+/** In the panel's place: nothing while the delivery is being read, and the reason if it cannot be. */
+export function UnreadDelivery({ error, onClose }: { error: Error | null; onClose(): void }) {
+  if (!error) return null;
+  return (
+    <SidePanel title="Delivery" onClose={onClose}>
+      <Notice tone="bad">{error.message}</Notice>
+    </SidePanel>
+  );
+}
+
 function Part({ title, children }: { title: string; children: ReactNode }) {
   return (
     <section aria-label={title} className="flex flex-col gap-2">

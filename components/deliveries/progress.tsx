@@ -1,22 +1,40 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
 import type { BulkOperation } from "@/lib/bulk/operations.ts";
 import { countOf, formatCount } from "../format.ts";
-import { type ActionResult, Form, SubmitButton } from "../ui/form.tsx";
+import { Form, SubmitButton } from "../ui/form.tsx";
+import { useRefresh } from "../ui/hooks.ts";
 import { Notice } from "../ui/notice.tsx";
+import type { ActionResult } from "../ui/result.ts";
+import { dataOf } from "../ui/result.ts";
 import { wording } from "./wording.ts";
 
 const eventReplay = { label: "Replay events", done: "added" };
 
-/** A bulk operation's progress while it runs, then its result. */
-export function BulkProgress({
-  operation,
-  stop,
-}: {
-  operation: BulkOperation;
+const intervalMs = 500;
+
+interface BulkProgressProps {
+  started: BulkOperation;
+  read(): Promise<ActionResult<BulkOperation>>;
   stop(): Promise<ActionResult<unknown>>;
-}) {
+}
+
+/** A bulk operation's progress while it runs, then its result. When it ends, the page is read again. */
+export function BulkProgress({ started, read, stop }: BulkProgressProps) {
+  const { data: operation } = useQuery({
+    queryKey: ["bulkProgress", started.id],
+    queryFn: () => read().then(dataOf),
+    initialData: started,
+    refetchInterval: ({ state }) => state.data?.status === "running" && intervalMs,
+  });
   const { action, status, total, processed, changed } = operation;
+  const refresh = useEffectEvent(useRefresh());
+  useEffect(() => {
+    if (status !== "running") refresh();
+  }, [status]);
+
   const { label, done } = action === "replay-events" ? eventReplay : wording[action];
   const result = `${countOf(changed, "delivery was", "deliveries were")} ${done}.`;
 

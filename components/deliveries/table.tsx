@@ -8,7 +8,7 @@ import { Status } from "../ui/badge.tsx";
 import { Code } from "../ui/code.tsx";
 import { Checkbox } from "../ui/field.tsx";
 import { RowLink } from "../ui/link.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { type Column, Table, tenantColumn } from "../ui/table.tsx";
 import { Time, useIsAhead } from "../ui/time.tsx";
 import { nameFailure } from "./failure-name.ts";
 
@@ -38,7 +38,7 @@ export function DeliveriesTable(props: DeliveriesTableProps) {
   const subjects: Column<Delivery>[] = [
     { label: "Event type", cell: ({ eventType }) => <Code>{eventType}</Code> },
     { label: "Endpoint", cell: (delivery) => <span className="line-clamp-2">{nameEndpoint(delivery)}</span> },
-    { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId}</span> },
+    tenantColumn,
   ];
   const asTitle = ({ label, cell }: Column<Delivery>): Column<Delivery> => ({
     label,

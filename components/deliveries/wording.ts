@@ -37,11 +37,3 @@ export const wording = {
 };
 
 export type DeliveryAction = keyof typeof wording;
-
-export const statusNames = {
-  pending: "Pending",
-  retrying: "Retrying",
-  delivered: "Delivered",
-  dead_letter: "Dead letter",
-  cancelled: "Cancelled",
-};

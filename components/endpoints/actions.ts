@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { sendTestEvent } from "@/lib/events/send-test.ts";
-import type { ActionResult } from "../ui/form.tsx";
+import type { ActionResult } from "../ui/result.ts";
 
 export type TestResult = z.output<typeof sendTestEvent.output>;
 

@@ -1,7 +1,7 @@
 import type { ComponentType, ReactNode } from "react";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
 import { countOf, formatDuration } from "../format.ts";
-import { Code } from "../ui/code.tsx";
+import { Code, codeList } from "../ui/code.tsx";
 import { Id } from "../ui/copy.tsx";
 import { Time } from "../ui/time.tsx";
 import {
@@ -27,8 +27,6 @@ export interface Section {
   needsAdmin?: boolean;
 }
 
-const codes = (texts: string[]) => (texts.length > 0 ? <Code>{texts.join(", ")}</Code> : null);
-
 /** An endpoint's settings, in the groups that are shown and edited together. */
 export const sections = {
   General: {
@@ -37,9 +35,9 @@ export const sections = {
     summarise: ({ id, name, url, internalAllowlist, description, metadata, createdAt }) => ({
       Name: name,
       ...(url ? { URL: <Code>{url}</Code> } : { Kind: "Pull: its consumer asks for deliveries" }),
-      ...(internalAllowlist.length > 0 && { Allowlist: codes(internalAllowlist) }),
+      ...(internalAllowlist.length > 0 && { Allowlist: codeList(internalAllowlist) }),
       Description: description,
-      Metadata: codes(Object.entries(metadata).map((entry) => entry.join(": "))),
+      Metadata: codeList(Object.entries(metadata).map((entry) => entry.join(": "))),
       Id: <Id value={id} />,
       Created: <Time exact value={createdAt} />,
     }),
@@ -52,7 +50,7 @@ export const sections = {
         waits.length === 0
           ? "One, with no retry"
           : `${waits.length + 1}, over about ${formatDuration(1000 * waits.reduce((sum, wait) => sum + wait))}`,
-      Waits: codes(waits.map(formatSeconds)),
+      Waits: codeList(waits.map(formatSeconds)),
       Timeout: `${timeoutSeconds} s`,
     }),
   },
@@ -77,7 +75,7 @@ export const sections = {
     Fields: HeaderFields,
     removes: "headers",
     needsUrl: true,
-    summarise: ({ headers }) => (headers.length > 0 ? { Names: codes(headers) } : null),
+    summarise: ({ headers }) => (headers.length > 0 ? { Names: codeList(headers) } : null),
   },
   TLS: {
     description: "A private authority or a client certificate, stored encrypted.",

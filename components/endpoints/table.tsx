@@ -5,7 +5,7 @@ import { countOf, formatCompact, formatPercent } from "../format.ts";
 import { TypeList } from "../subscriptions/type-list.tsx";
 import { Status } from "../ui/badge.tsx";
 import { RowLink } from "../ui/link.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { type Column, Table, tenantColumn } from "../ui/table.tsx";
 import { conditionOf, nameOf } from "./wording.ts";
 
 type Row = Endpoint & { activity?: Activity };
@@ -30,7 +30,7 @@ export function EndpointsTable({ endpoints, hrefOf, showsTenant, empty }: Endpoi
         </>
       ),
     },
-    { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId}</span> },
+    tenantColumn,
     { label: "Event types", cell: ({ eventTypes }) => <TypeList types={eventTypes} /> },
     { label: "Last 24 hours", kind: "compact", cell: ({ activity }) => activity && <Attempts activity={activity} /> },
     { label: "Success rate", kind: "number", cell: ({ activity }) => formatPercent(activity?.successRate ?? null) },
@@ -38,7 +38,8 @@ export function EndpointsTable({ endpoints, hrefOf, showsTenant, empty }: Endpoi
   return (
     <Table
       label="Endpoints"
-      columns={columns.filter(({ label }) => showsTenant || label !== "Tenant")}
+      columns={columns}
+      without={showsTenant ? [] : ["Tenant"]}
       rows={endpoints}
       rowKey={({ id }) => id}
       empty={empty}

@@ -8,7 +8,7 @@ import { Code } from "../ui/code.tsx";
 import { Checkbox } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import type { SourceOf } from "./kinds.tsx";
+import type { SourceOf } from "./kinds.ts";
 
 export type WatchableTable = z.output<typeof listWatchableTables.output>["data"][number];
 type TableColumn = WatchableTable["columns"][number];

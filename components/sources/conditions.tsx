@@ -2,10 +2,10 @@
 
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
+import { splitList } from "../lists.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, Input, Select } from "../ui/field.tsx";
-import type { SourceOf } from "./kinds.tsx";
-import { splitList } from "./split-list.ts";
+import type { SourceOf } from "./kinds.ts";
 
 type Condition = SourceOf<"table">["conditions"][number];
 

@@ -1,29 +1,27 @@
 import type { ReactNode } from "react";
 import type { Source } from "@/lib/sources/resource.ts";
 import { formatCount } from "../format.ts";
-import { Code } from "../ui/code.tsx";
+import { Code, codeList } from "../ui/code.tsx";
 import { CopyButton, Id } from "../ui/copy.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { Time } from "../ui/time.tsx";
-import { describeAccess, type SourceOf, schemeLabels } from "./kinds.tsx";
+import { describeAccess, type SourceOf, schemeLabels } from "./kinds.ts";
 
 export function SourceDetails({ source }: { source: Source }) {
   const common = { Access: describeAccess(source), Id: <Id value={source.id} /> };
   return <DescriptionList items={{ ...ownDetails(source), ...common }} />;
 }
 
-const listed = (names: string[]) => (names.length > 0 ? <Code>{names.join(", ")}</Code> : null);
-
 function ownDetails(source: Source): Record<string, ReactNode> {
   switch (source.kind) {
     case "table":
       return {
         Table: <Code>{source.table}</Code>,
-        "Event types": listed(source.eventTypes),
-        "Columns sent": listed(source.columns),
-        "Changes ignored": listed(source.ignoreColumns),
+        "Event types": codeList(source.eventTypes),
+        "Columns sent": codeList(source.columns),
+        "Changes ignored": codeList(source.ignoreColumns),
         Conditions: source.conditions.length > 0 ? source.conditions.map(showCondition) : null,
-        "Record locks": listed(source.lockColumns),
+        "Record locks": codeList(source.lockColumns),
         Tenant: source.tenantColumn ? `From the column ${source.tenantColumn}` : source.tenant,
       };
     case "inbound": {
@@ -36,7 +34,7 @@ function ownDetails(source: Source): Record<string, ReactNode> {
         ),
         Scheme: schemeLabels[source.scheme],
         "Event types": <Code>inbound.{source.name}.*</Code>,
-        "Headers kept": listed(source.keepHeaders),
+        "Headers kept": codeList(source.keepHeaders),
         "Rate limit": source.requestsPerMinute ? `${formatCount(source.requestsPerMinute)} a minute` : "Default",
         ...(overlapEnd && { "Old secret ends": <Time value={overlapEnd} /> }),
         Tenant: source.tenant,
@@ -47,7 +45,7 @@ function ownDetails(source: Source): Record<string, ReactNode> {
         Broker: <Code>{source.url}</Code>,
         Exchange: <Code>{source.exchange}</Code>,
         Queue: <Code>{source.queue}</Code>,
-        Topics: listed(source.topics),
+        Topics: codeList(source.topics),
         "System events": source.publishSystemEvents
           ? `Published, ${formatCount(source.unpublished)} waiting`
           : "Not published",

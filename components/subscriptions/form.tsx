@@ -1,13 +1,16 @@
 "use client";
 
 import { clsx } from "clsx";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
 import { FilterBuilder } from "../filters/builder.tsx";
 import type { Operators } from "../filters/criterion.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Field, RadioGroup, Textarea } from "../ui/field.tsx";
-import { type ActionResult, Form, SubmitButton } from "../ui/form.tsx";
+import { Form, SubmitButton } from "../ui/form.tsx";
+import type { ActionResult } from "../ui/result.ts";
 import { changesOf, type Draft, details, draftOf, type Settings, type SubscriptionView } from "./draft.ts";
 import { Preview, type Previewer } from "./preview.tsx";
 import { type CatalogueEntry, EventTypePicker } from "./type-picker.tsx";
@@ -21,14 +24,15 @@ interface SubscriptionFormProps {
   showsLockKeys?: boolean;
   /** Left out, the form is read-only. */
   save?(changes: Settings): Promise<ActionResult<unknown>>;
-  onSaved(): void;
-  cancelHref: string;
+  /** Where saving and cancelling lead. */
+  backHref: string;
   /** Ahead of the settings: the choice of an endpoint. */
   children?: ReactNode;
 }
 
 export function SubscriptionForm(props: SubscriptionFormProps) {
-  const { subscription, catalogue, operators, previewer, showsLockKeys, save, onSaved, cancelHref, children } = props;
+  const { subscription, catalogue, operators, previewer, showsLockKeys, save, backHref, children } = props;
+  const router = useRouter();
   const [original] = useState(() => draftOf(subscription));
   const [draft, setDraft] = useState(original);
   const change = (changes: Partial<Draft>) => setDraft((current) => ({ ...current, ...changes }));
@@ -41,6 +45,11 @@ export function SubscriptionForm(props: SubscriptionFormProps) {
       className="font-mono text-xs/5"
     />
   );
+
+  function finish() {
+    toast.success("Saved. It applies to events from now on.");
+    router.push(backHref);
+  }
 
   const settings = (
     <>
@@ -96,10 +105,10 @@ export function SubscriptionForm(props: SubscriptionFormProps) {
   return (
     <div className={clsx("grid items-start gap-4", previewer && "xl:grid-cols-[minmax(0,1fr)_26.5rem]")}>
       {save ? (
-        <Form action={() => save(changesOf(draft, original))} onDone={onSaved}>
+        <Form action={() => save(changesOf(draft, original))} onDone={finish}>
           {settings}
           <div className="flex justify-end gap-2">
-            <ButtonLink href={cancelHref}>Cancel</ButtonLink>
+            <ButtonLink href={backHref}>Cancel</ButtonLink>
             <SubmitButton>{subscription ? "Save" : "Create subscription"}</SubmitButton>
           </div>
         </Form>

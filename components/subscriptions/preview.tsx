@@ -9,8 +9,8 @@ import { countOf } from "../format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Code } from "../ui/code.tsx";
-import type { ActionResult } from "../ui/form.tsx";
 import { useDebounced } from "../ui/hooks.ts";
+import type { ActionResult } from "../ui/result.ts";
 import { Time } from "../ui/time.tsx";
 import { type Draft, type Settings, settingsOf } from "./draft.ts";
 

@@ -7,15 +7,17 @@ import { countCriteria } from "../filters/draft.ts";
 import { countOf } from "../format.ts";
 import { ActionDialog } from "../ui/action-dialog.tsx";
 import { Status } from "../ui/badge.tsx";
-import type { ActionResult } from "../ui/form.tsx";
 import { RowLink } from "../ui/link.tsx";
 import { ActionMenu, MenuItem } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import type { ActionResult } from "../ui/result.ts";
+import { type Column, Table, tenantColumn } from "../ui/table.tsx";
 import { details, type SubscriptionView } from "./draft.ts";
 import { TypeList } from "./type-list.tsx";
 
 export interface SubscriptionActions {
+  /** Whether these are refused for one subscription, which then has no menu. */
+  isFixed?(subscription: SubscriptionView): boolean;
   setActive(subscription: SubscriptionView, active: boolean): Promise<ActionResult<unknown>>;
   remove(subscription: SubscriptionView): Promise<ActionResult<unknown>>;
 }
@@ -39,7 +41,7 @@ function describeBody({ detail, includeFields, excludeFields, lockKeys }: Subscr
   return parts.filter(Boolean).join(", ");
 }
 
-export function SubscriptionsTable({ subscriptions, hrefOf, without = [], actions, empty }: SubscriptionsTableProps) {
+export function SubscriptionsTable({ subscriptions, hrefOf, without, actions, empty }: SubscriptionsTableProps) {
   const columns: Column<SubscriptionView>[] = [
     { label: "Status", kind: "compact", cell: ({ active }) => <Status of={active ? "active" : "inactive"} /> },
     {
@@ -52,7 +54,7 @@ export function SubscriptionsTable({ subscriptions, hrefOf, without = [], action
       ),
     },
     { label: "Endpoint", cell: (subscription) => <span className="line-clamp-2">{nameEndpoint(subscription)}</span> },
-    { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId}</span> },
+    tenantColumn,
     {
       label: "Filter",
       cell: ({ filter }) => {
@@ -63,12 +65,14 @@ export function SubscriptionsTable({ subscriptions, hrefOf, without = [], action
     { label: "Body", cell: describeBody },
   ];
   if (actions) {
-    columns.push({ label: "Actions", kind: "actions", cell: (row) => <Actions subscription={row} {...actions} /> });
+    const cell = (row: SubscriptionView) => !actions.isFixed?.(row) && <Actions subscription={row} {...actions} />;
+    columns.push({ label: "Actions", kind: "actions", cell });
   }
   return (
     <Table
       label="Subscriptions"
-      columns={columns.filter(({ label }) => !without.some((name) => name === label))}
+      columns={columns}
+      without={without}
       rows={subscriptions}
       rowKey={({ id }) => id}
       empty={empty}

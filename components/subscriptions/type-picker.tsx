@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { splitWords } from "../lists.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Code } from "../ui/code.tsx";
@@ -24,20 +25,18 @@ interface PickerProps {
 
 const shown = 8;
 
-const patternsIn = (text: string) => text.split(/[\s,]+/).filter(Boolean);
-
 /** A field named `eventTypes`, beside the catalogue. Ticking a type and typing its name are the same. */
 export function EventTypePicker({ catalogue, defaultValue, onChange }: PickerProps) {
   const [text, setText] = useState(defaultValue.join("\n"));
   const [search, setSearch] = useState("");
-  const patterns = patternsIn(text);
+  const patterns = splitWords(text);
   const found = catalogue.filter(({ name, description }) =>
     `${name} ${description ?? ""}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
 
   function change(changed: string) {
     setText(changed);
-    onChange?.(patternsIn(changed));
+    onChange?.(splitWords(changed));
   }
 
   /** Naming a type is a choice of some over all, so it takes the place of `*`, which an internal type is not part of. */

@@ -54,6 +54,11 @@ const statuses = {
 
 export type StatusName = keyof typeof statuses;
 
+/** For a filter's choices, which use the badges' words. */
+export function statusWords(...names: StatusName[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, statuses[name][0]]));
+}
+
 /** A record's state, in the same word and colour everywhere. */
 export function Status({ of }: { of: StatusName }) {
   const [word, tone] = statuses[of];

@@ -6,6 +6,11 @@ export function Code({ children }: { children: ReactNode }) {
   return <code className="font-mono text-[0.923em]">{children}</code>;
 }
 
+/** For a `DescriptionList`, which shows null as having no value. */
+export function codeList(texts: string[]): ReactNode {
+  return texts.length > 0 ? <Code>{texts.join(", ")}</Code> : null;
+}
+
 interface CodeBlockProps {
   /** What it is, such as "Request body". */
   label: string;

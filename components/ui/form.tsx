@@ -17,14 +17,9 @@ import type { FieldError } from "@/lib/problem.ts";
 import { Button, type ButtonProps } from "./button.tsx";
 import { useHydrated, useRefresh } from "./hooks.ts";
 import { Notice } from "./notice.tsx";
-
-type Refusal = { message: string; errors: FieldError[] };
-
-export type ActionResult<Data> = { ok: true; data: Data } | ({ ok: false; status: number } & Refusal);
+import { type ActionResult, type Refusal, unanswered } from "./result.ts";
 
 const FormState = createContext({ errors: [] as FieldError[], isPending: false });
-
-const unanswered = { ok: false, message: "The server did not answer. Try again.", errors: [] as FieldError[] } as const;
 
 /** An error at `headers.0` belongs to the field `headers`. */
 function belongsTo(name: string, { path }: FieldError): boolean {
@@ -67,7 +62,7 @@ export function Form<Data>({ action, onDone, children }: FormProps<Data>) {
         return unanswered;
       });
       setEdited([]);
-      if (!result.ok) return setRefusal({ errors: result.errors, message: whatNoFieldShows(form, result) });
+      if (!result.ok) return setRefusal({ ...result, message: whatNoFieldShows(form, result) });
       setRefusal(undefined);
       refresh();
       onDone?.(result.data);

@@ -42,6 +42,8 @@ export function Modal({ placement, onClose, children }: ModalProps) {
           <Dialog.Content
             aria-describedby={undefined}
             onOpenAutoFocus={placement === "right" ? focusPanel : undefined}
+            // A stray click must not throw away what was typed, or a key that is shown only once.
+            onInteractOutside={(event) => placement === "centre" && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={clsx("relative shadow-float outline-none", placements[placement])}
           >

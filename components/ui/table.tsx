@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { noValue } from "../format.ts";
 
 export interface Column<Row> {
   label: string;
@@ -12,9 +13,16 @@ export interface Column<Row> {
   kind?: "title" | "compact" | "number" | "select" | "actions";
 }
 
+export const tenantColumn: Column<{ tenantId: string | null }> = {
+  label: "Tenant",
+  cell: ({ tenantId }) => <span className="text-muted">{tenantId ?? noValue}</span>,
+};
+
 interface TableProps<Row> {
   label: string;
   columns: Column<Row>[];
+  /** The labels of columns that the page makes plain already. */
+  without?: string[];
   rows: Row[];
   rowKey(row: Row): string;
   /** The row that a side panel is showing. */
@@ -23,8 +31,9 @@ interface TableProps<Row> {
 }
 
 /** Where its container is narrow, each row becomes a stack of labelled values, so nothing ever scrolls sideways. */
-export function Table<Row>({ label, columns, rows, rowKey, currentKey, empty }: TableProps<Row>) {
+export function Table<Row>({ label, columns: all, without = [], rows, rowKey, currentKey, empty }: TableProps<Row>) {
   if (rows.length === 0) return empty;
+  const columns = all.filter((column) => !without.includes(column.label));
   return (
     <div className="@container">
       <table aria-label={label} className="data-table">

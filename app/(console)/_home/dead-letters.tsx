@@ -5,7 +5,7 @@ import { Card } from "@/components/ui/card.tsx";
 import { Code } from "@/components/ui/code.tsx";
 import { Id } from "@/components/ui/copy.tsx";
 import { RowLink, TextLink } from "@/components/ui/link.tsx";
-import { type Column, Table } from "@/components/ui/table.tsx";
+import { type Column, Table, tenantColumn } from "@/components/ui/table.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import type { DeadLetter } from "@/lib/stats/attention.ts";
 
@@ -20,7 +20,7 @@ const columns: Column<DeadLetter>[] = [
     ),
   },
   { label: "Endpoint", cell: ({ endpointName }) => endpointName },
-  { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId}</span> },
+  tenantColumn,
   {
     label: "Last failure",
     cell: ({ lastErrorCode: code, lastHttpStatus }) =>
@@ -39,7 +39,8 @@ export function DeadLetters({ rows, tenantId }: { rows: DeadLetter[]; tenantId?:
     >
       <Table
         label="Newest dead letters"
-        columns={columns.filter(({ label }) => !(tenantId && label === "Tenant"))}
+        columns={columns}
+        without={tenantId ? ["Tenant"] : []}
         rows={rows}
         rowKey={({ deliveryId }) => deliveryId}
         empty={

@@ -2,6 +2,7 @@ import { CircleCheck } from "lucide-react";
 import { useUser } from "@/app/_components/user.tsx";
 import type { Output } from "@/app/_data/use-operation.ts";
 import { paths } from "@/app/paths.ts";
+import { ResumeDialog } from "@/components/endpoints/dialogs.tsx";
 import { countOf, formatCount } from "@/components/format.ts";
 import { Status } from "@/components/ui/badge.tsx";
 import { ButtonLink } from "@/components/ui/button.tsx";
@@ -12,7 +13,7 @@ import { Time } from "@/components/ui/time.tsx";
 import { can } from "@/lib/access/principal.ts";
 import { explainFailure } from "@/lib/egress/failures.ts";
 import type { TroubledEndpoint } from "@/lib/stats/attention.ts";
-import { ResumeEndpointDialog } from "../endpoints/resume-dialog.tsx";
+import { resumeEndpointAction } from "../endpoints/actions.ts";
 
 export function NeedsAttention({ attention, tenantId }: { attention: Output<"attention">; tenantId?: string }) {
   const { endpoints, endpointCount } = attention;
@@ -85,7 +86,7 @@ function explain({ reason, failures, lastErrorCode, lastHttpStatus }: TroubledEn
 }
 
 function Remedy({ endpoint }: { endpoint: TroubledEndpoint }) {
-  const { tenantId, endpointId, reason } = endpoint;
+  const { tenantId, endpointId, name, reason, waiting } = endpoint;
   const mayManage = can(useUser(), "webhooks.manage");
   const link = (href: string, label: string) => (
     <ButtonLink size="sm" href={href}>
@@ -97,10 +98,11 @@ function Remedy({ endpoint }: { endpoint: TroubledEndpoint }) {
     return link(paths.deliveries(tenantId, { endpointId, status: "retrying,dead_letter" }), "See failures");
   }
   if (!mayManage) return null;
-  if (reason === "lacks_secret") return link(paths.endpoint(tenantId, endpointId), "Check secrets");
+  if (reason === "lacks_secret") return link(paths.endpoint(tenantId, endpointId, { tab: "secrets" }), "Check secrets");
   if (reason === "throttled") return link(paths.endpoint(tenantId, endpointId), "Set a rate limit");
+  const resume = (form: FormData) => resumeEndpointAction({ tenantId, endpointId }, form);
   return (
-    <DialogButton size="sm" dialog={<ResumeEndpointDialog {...endpoint} />}>
+    <DialogButton size="sm" dialog={<ResumeDialog name={name} waiting={waiting} resume={resume} />}>
       Resume
     </DialogButton>
   );

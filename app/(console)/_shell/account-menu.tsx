@@ -1,18 +1,24 @@
 "use client";
 
 import { KeyRound, LogOut } from "lucide-react";
+import { toast } from "sonner";
 import { useUser } from "@/app/_components/user.tsx";
 import { paths } from "@/app/paths.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { Field, Input } from "@/components/ui/field.tsx";
 import { Menu, MenuItem } from "@/components/ui/menu.tsx";
+import { unanswered } from "@/components/ui/result.ts";
 import { roleChoices } from "../settings/roles.ts";
 import { changePasswordAction, signOutAction } from "./actions.ts";
 
 /** A full page load, so that nothing fetched for this user stays in memory for the next. */
 async function signOut() {
-  await signOutAction();
-  location.assign(paths.signIn());
+  try {
+    await signOutAction();
+    location.assign(paths.signIn());
+  } catch {
+    toast.error(`You are still signed in. ${unanswered.message}`);
+  }
 }
 
 export function AccountMenu() {

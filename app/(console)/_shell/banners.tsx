@@ -2,13 +2,12 @@
 
 import { useUser } from "@/app/_components/user.tsx";
 import { useLiveOperation } from "@/app/_data/use-operation.ts";
-import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { Code } from "@/components/ui/code.tsx";
 import { DialogButton } from "@/components/ui/dialog.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { isInstanceAdmin } from "@/lib/access/principal.ts";
 import type { Status } from "@/lib/stats/status.ts";
-import { resumeSendingAction } from "./actions.ts";
+import { ResumeSendingDialog } from "../settings/sending/dialogs.tsx";
 
 /** What stops every delivery, on every page. */
 export function Banners({ rendered }: { rendered: Status }) {
@@ -39,17 +38,5 @@ export function Banners({ rendered }: { rendered: Status }) {
         </Notice>
       )}
     </>
-  );
-}
-
-function ResumeSendingDialog() {
-  return (
-    <ActionDialog
-      title="Resume all sending"
-      description="Every delivery that is due goes out, at each endpoint's own pace. Paused endpoints stay paused."
-      confirm="Resume sending"
-      action={resumeSendingAction}
-      result="Sending resumed."
-    />
   );
 }

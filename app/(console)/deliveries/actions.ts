@@ -1,11 +1,11 @@
 "use server";
 
+import type { Filter } from "@/app/_data/delivery-filter.ts";
 import { act } from "@/app/_server/call.ts";
 import type { DeliveryAction } from "@/components/deliveries/wording.ts";
 import { cancelBulkOperation } from "@/lib/bulk/operations.ts";
 import { bulkDeliveries } from "@/lib/bulk/start.ts";
 import { cancelDelivery, deleteDelivery, replayDelivery, sendDeliveryNow } from "@/lib/deliveries/actions.ts";
-import type { Filter } from "./filter.ts";
 
 const operations = {
   "send-now": sendDeliveryNow,

@@ -1,16 +1,16 @@
 "use client";
 
-import { useEffect, useEffectEvent, useState } from "react";
-import { type Output, useLiveOperation, useOperation } from "@/app/_data/use-operation.ts";
+import { useEffect, useState } from "react";
+import type { Filter } from "@/app/_data/delivery-filter.ts";
+import { fetchOperation, type Output, useLiveOperation } from "@/app/_data/use-operation.ts";
 import { BulkProgress } from "@/components/deliveries/progress.tsx";
 import { type DeliveryAction, wording } from "@/components/deliveries/wording.ts";
 import { dryRunCount, formatCount } from "@/components/format.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
-import { useRefresh } from "@/components/ui/hooks.ts";
 import { Notice } from "@/components/ui/notice.tsx";
+import { unanswered } from "@/components/ui/result.ts";
 import type { BulkOperation } from "@/lib/bulk/operations.ts";
 import { reviewBulkAction, startBulkAction, stopBulkAction } from "./actions.ts";
-import type { Filter } from "./filter.ts";
 
 interface BulkDialogProps {
   action: DeliveryAction;
@@ -23,9 +23,7 @@ export function BulkDialog({ action, tenantId, filter, onStarted }: BulkDialogPr
   const { label, takes, will, effect } = wording[action];
   const [review, setReview] = useState<Awaited<ReturnType<typeof reviewBulkAction>>>();
   useEffect(() => {
-    reviewBulkAction(action, tenantId, filter).then(setReview, () =>
-      setReview({ ok: false, status: 503, message: "The server did not answer. Try again.", errors: [] }),
-    );
+    reviewBulkAction(action, tenantId, filter).then(setReview, () => setReview(unanswered));
   }, [action, tenantId, filter]);
 
   const reviewed = review?.ok ? review.data : undefined;
@@ -65,18 +63,9 @@ export function BulkDialog({ action, tenantId, filter, onStarted }: BulkDialogPr
   );
 }
 
-const progressIntervalMs = 500;
-
 export function LiveProgress({ started }: { started: BulkOperation }) {
-  const { data: operation = started, refetch } = useOperation("bulkOperation", { operationId: started.id });
-  const refresh = useEffectEvent(useRefresh());
-  const isRunning = operation.status === "running";
-  useEffect(() => {
-    if (!isRunning) return refresh();
-    const timer = setInterval(() => refetch({ cancelRefetch: false }), progressIntervalMs);
-    return () => clearInterval(timer);
-  }, [isRunning, refetch]);
-  return <BulkProgress operation={operation} stop={() => stopBulkAction(started.id)} />;
+  const read = () => fetchOperation("bulkOperation", { operationId: started.id });
+  return <BulkProgress started={started} read={read} stop={() => stopBulkAction(started.id)} />;
 }
 
 /** An operation goes on when its dialog is closed, so it can be followed and stopped from the list too. */

@@ -2,12 +2,10 @@
 
 import { ChevronDown, SearchX, Send } from "lucide-react";
 import { parseAsArrayOf, parseAsString, useQueryState } from "nuqs";
-import { useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
 import { ListChanges, useSteadyList } from "@/app/_components/steady-list.tsx";
+import type { Filter } from "@/app/_data/delivery-filter.ts";
 import type { Output } from "@/app/_data/use-operation.ts";
 import { paths } from "@/app/paths.ts";
-import { DeliveryMenu } from "@/components/deliveries/actions.tsx";
-import { DeliveriesTable } from "@/components/deliveries/table.tsx";
 import { wording } from "@/components/deliveries/wording.ts";
 import { Button, ButtonLink } from "@/components/ui/button.tsx";
 import { Card } from "@/components/ui/card.tsx";
@@ -15,10 +13,9 @@ import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { Menu, MenuItem } from "@/components/ui/menu.tsx";
 import { NoneSoFar } from "@/components/ui/none-so-far.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
-import { changeDeliveryAction } from "./actions.ts";
 import { useAllowedActions } from "./allowed.ts";
 import { BulkDialog } from "./bulk.tsx";
-import type { Filter } from "./filter.ts";
+import { ConsoleDeliveries } from "./table.tsx";
 
 interface DeliveryListProps {
   tenantId?: string;
@@ -62,14 +59,10 @@ export function DeliveryList({ tenantId, filter, cursor, rendered }: DeliveryLis
           </Menu>
         )}
       </div>
-      <DeliveriesTable
+      <ConsoleDeliveries
         deliveries={rows}
-        {...useOpenDelivery()}
         without={tenantId ? ["Tenant"] : []}
-        {...(canAct && {
-          selection: { ids, onChange: select },
-          menuOf: (delivery) => <DeliveryMenu delivery={delivery} allowed={allowed} run={changeDeliveryAction} />,
-        })}
+        selection={canAct ? { ids, onChange: select } : undefined}
         empty={
           rendered.nextCursor ? (
             <NoneSoFar />

@@ -1,13 +1,11 @@
 "use client";
 
-import { DeliveryBody, useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
+import { DeliveryBody, useOpenDelivery } from "@/app/_components/open-delivery.tsx";
 import { type Output, useLiveOperation, useOperation } from "@/app/_data/use-operation.ts";
 import { paths } from "@/app/paths.ts";
 import { DeliveryButtons } from "@/components/deliveries/actions.tsx";
-import { DeliveryPanel } from "@/components/deliveries/panel.tsx";
+import { DeliveryPanel, UnreadDelivery } from "@/components/deliveries/panel.tsx";
 import type { DeliveryAction } from "@/components/deliveries/wording.ts";
-import { Notice } from "@/components/ui/notice.tsx";
-import { SidePanel } from "@/components/ui/side-panel.tsx";
 import { changeDeliveryAction } from "./actions.ts";
 import { useAllowedActions } from "./allowed.ts";
 
@@ -22,14 +20,7 @@ function Loading({ deliveryId, onClose }: { deliveryId: string; onClose(): void 
   const attempts = useOperation("deliveryAttempts", { deliveryId });
   if (delivery.data && attempts.data)
     return <Live delivery={delivery.data} attempts={attempts.data} onClose={onClose} />;
-  const error = delivery.error ?? attempts.error;
-  return (
-    error && (
-      <SidePanel title="Delivery" onClose={onClose}>
-        <Notice tone="bad">{error.message}</Notice>
-      </SidePanel>
-    )
-  );
+  return <UnreadDelivery error={delivery.error ?? attempts.error} onClose={onClose} />;
 }
 
 function Live(first: { delivery: Output<"delivery">; attempts: Output<"deliveryAttempts">; onClose(): void }) {

@@ -1,9 +1,11 @@
 import { Download } from "lucide-react";
 import type { Metadata } from "next";
+import { DeliveryFilters } from "@/app/_components/delivery-filters.tsx";
 import { FilteredList } from "@/app/_components/filtered-list.tsx";
+import { filterOf } from "@/app/_data/delivery-filter.ts";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
-import { paths, withQuery } from "@/app/paths.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
+import { paths } from "@/app/paths.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { PageHeader } from "@/components/ui/page-header.tsx";
 import { Tabs } from "@/components/ui/tabs.tsx";
@@ -11,9 +13,8 @@ import { can } from "@/lib/access/principal.ts";
 import { listBulkOperations } from "@/lib/bulk/operations.ts";
 import { listDeliveries } from "@/lib/deliveries/read.ts";
 import { listEndpoints } from "@/lib/endpoints/read.ts";
+import { labelOf } from "../endpoints/label.ts";
 import { RunningOperations } from "./bulk.tsx";
-import { filterOf } from "./filter.ts";
-import { DeliveryFilters } from "./filters.tsx";
 import { DeliveryList } from "./list.tsx";
 import { OpenDelivery } from "./open-delivery.tsx";
 
@@ -32,10 +33,7 @@ export default async function DeliveriesPage(props: PageProps) {
     load(listEndpoints, { tenantId, limit: 250 }),
     load(listBulkOperations, { tenantId, status: "running" }),
   ]);
-  const endpointNames = endpoints.data.map((endpoint) => {
-    const name = endpoint.name ?? endpoint.url;
-    return [endpoint.id, tenantId ? name : `${name} (${endpoint.tenantId})`];
-  });
+  const endpointNames = endpoints.data.map((endpoint) => [endpoint.id, labelOf(endpoint, tenantId)]);
   const tabs = Object.entries(views).map(([label, status]) => ({
     label,
     href: paths.deliveries(tenant, { ...query, status }),
@@ -48,7 +46,7 @@ export default async function DeliveriesPage(props: PageProps) {
         <PageHeader
           title="Deliveries"
           actions={
-            <ButtonLink download href={withQuery("/deliveries/export", { tenant, ...query })}>
+            <ButtonLink download href={paths.deliveriesExport(tenant, query)}>
               <Download /> Export CSV
             </ButtonLink>
           }

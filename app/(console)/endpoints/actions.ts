@@ -1,9 +1,11 @@
 "use server";
 
-import { withJsonFields } from "@/app/_components/json-field.ts";
+import { overlapOf, secretChoiceOf, withSettings } from "@/app/_forms/endpoint.ts";
+import { fieldsOf } from "@/app/_forms/fields.ts";
+import { withJsonFields } from "@/app/_forms/json-fields.ts";
 import { act, currentUser } from "@/app/_server/call.ts";
-import { fieldsOf } from "@/app/_server/inputs.ts";
-import { isInstanceAdmin } from "@/lib/access/principal.ts";
+import { splitWords } from "@/components/lists.ts";
+import { refusalAt } from "@/components/ui/result.ts";
 import { replayEvents } from "@/lib/bulk/start.ts";
 import { createEndpoint } from "@/lib/endpoints/create.ts";
 import { deleteEndpoint } from "@/lib/endpoints/delete.ts";
@@ -14,13 +16,13 @@ import { sendTestEvent } from "@/lib/events/send-test.ts";
 import { revealSecret } from "@/lib/secrets/read.ts";
 import { revokeSecret } from "@/lib/secrets/revoke.ts";
 import { rotateSecret } from "@/lib/secrets/rotate.ts";
-import { listOf, overlapOf, secretChoiceOf, withSettings } from "./inputs.ts";
+import { maySeeSecrets } from "./secret-access.ts";
 
 /** Asks for the new secret wherever it may be shown, since the receiver needs it next. */
 async function chooseSecret(tenantId: string | undefined, form: FormData) {
   const choice = secretChoiceOf(form);
   const user = await currentUser();
-  const maySee = tenantId?.trim() !== "system" || (user !== null && isInstanceAdmin(user));
+  const maySee = user !== null && maySeeSecrets(user, tenantId?.trim());
   return { ...choice, returnSecret: maySee && !choice.secretEnvironmentVariable && choice.signatureKind !== "v1a" };
 }
 
@@ -28,10 +30,10 @@ export async function createEndpointAction(form: FormData) {
   const { tenantId, kind, eventTypes } = fieldsOf(form);
   const secret = await chooseSecret(tenantId, form);
   const result = await withSettings(form, (settings) =>
-    act(createEndpoint, { ...settings, ...secret, tenantId, kind, eventTypes: eventTypes && listOf(eventTypes) }),
+    act(createEndpoint, { ...settings, ...secret, tenantId, kind, eventTypes: eventTypes && splitWords(eventTypes) }),
   );
   if (result.ok || result.status !== 404) return result;
-  return { ...result, errors: [{ path: "tenantId", message: "There is no such tenant." }] };
+  return refusalAt("tenantId", "There is no such tenant.", 404);
 }
 
 export async function updateEndpointAction(ref: EndpointRef, form: FormData) {

@@ -14,6 +14,7 @@ import {
   testEndpointAction,
   updateEndpointAction,
 } from "./actions.ts";
+import { maySeeSecrets } from "./secret-access.ts";
 
 export function usePrivileges(): Privileges {
   const user = useUser();
@@ -33,7 +34,7 @@ export function useEndpointActions({ tenantId, id: endpointId }: Endpoint): Endp
   };
   const toAdminister: EndpointActions = {
     rotate: (form) => rotateSecretAction(ref, form),
-    reveal: (secretId) => revealSecretAction(ref, secretId),
+    reveal: maySeeSecrets(user, tenantId) ? (secretId) => revealSecretAction(ref, secretId) : undefined,
     revoke: (secretId) => revokeSecretAction(ref, secretId),
     async remove() {
       const result = await deleteEndpointAction(ref);

@@ -3,9 +3,10 @@ import type { Metadata } from "next";
 import { FilteredList } from "@/app/_components/filtered-list.tsx";
 import { FilterBar, SelectFilter, TextFilter } from "@/app/_components/filters.tsx";
 import { requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { EndpointsTable } from "@/components/endpoints/table.tsx";
+import { statusWords } from "@/components/ui/badge.tsx";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
@@ -16,8 +17,8 @@ import { listEndpoints } from "@/lib/endpoints/read.ts";
 
 export const metadata: Metadata = { title: "Endpoints" };
 
-const statuses = { active: "Active", paused: "Paused", disabled: "Disabled" };
-const healths = { healthy: "Healthy", probation: "Recovering", unhealthy: "Unhealthy" };
+const statuses = statusWords("active", "paused", "disabled");
+const healths = statusWords("healthy", "probation", "unhealthy");
 
 export default async function EndpointsPage(props: PageProps) {
   const [user, { tenant, search, status, health, cursor }] = await Promise.all([requireUser(), queryOf(props)]);

@@ -1,8 +1,8 @@
 "use server";
 
-import { withJsonFields } from "@/app/_components/json-field.ts";
+import { fieldsOf } from "@/app/_forms/fields.ts";
+import { withJsonFields } from "@/app/_forms/json-fields.ts";
 import { act } from "@/app/_server/call.ts";
-import { fieldsOf } from "@/app/_server/inputs.ts";
 import { eraseEvent } from "@/lib/events/erase.ts";
 import { publishEvent } from "@/lib/events/publish.ts";
 import { replayEvent } from "@/lib/events/replay.ts";

@@ -13,7 +13,7 @@ import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { RowLink } from "@/components/ui/link.tsx";
 import { NoneSoFar } from "@/components/ui/none-so-far.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
-import { type Column, Table } from "@/components/ui/table.tsx";
+import { type Column, Table, tenantColumn } from "@/components/ui/table.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import type { EventSummary } from "@/lib/events/read.ts";
 
@@ -28,7 +28,7 @@ const columns: Column<EventSummary>[] = [
     ),
   },
   { label: "Deliveries", cell: (event) => <EventOutcome event={event} /> },
-  { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId}</span> },
+  tenantColumn,
   { label: "Event", kind: "compact", cell: ({ id }) => <Id short value={id} /> },
   { label: "Published", kind: "number", cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];
@@ -61,7 +61,8 @@ export function EventList({ tenantId, filter, rendered }: EventListProps) {
       </div>
       <Table
         label="Events"
-        columns={columns.filter(({ label }) => !(tenantId && label === "Tenant"))}
+        columns={columns}
+        without={tenantId ? ["Tenant"] : []}
         rows={rows}
         rowKey={({ id }) => id}
         empty={rendered.nextCursor ? <NoneSoFar /> : empty}

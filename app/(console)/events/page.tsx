@@ -4,7 +4,7 @@ import { FilteredList } from "@/app/_components/filtered-list.tsx";
 import { FilterBar, TextFilter } from "@/app/_components/filters.tsx";
 import { TimeFilter } from "@/app/_components/time-filter.tsx";
 import { requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { PageHeader } from "@/components/ui/page-header.tsx";

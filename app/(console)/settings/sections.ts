@@ -10,15 +10,17 @@ import { listUsers } from "@/lib/users/manage.ts";
 
 /** Each is shown to those who may call the main operation of its page. */
 const sections = [
-  { slug: "tenants", label: "Tenants", list: listTenants },
-  { slug: "event-types", label: "Event types", list: listEventTypes },
-  { slug: "sources", label: "Sources", list: listSources },
-  { slug: "api-keys", label: "API keys", list: listApiKeys },
-  { slug: "users", label: "Users", list: listUsers },
-  { slug: "audit", label: "Audit log", list: listAuditEntries },
-  { slug: "sending", label: "Sending", list: pauseSending },
+  { slug: "tenants", label: "Tenants", operation: listTenants },
+  { slug: "event-types", label: "Event types", operation: listEventTypes },
+  { slug: "sources", label: "Sources", operation: listSources },
+  { slug: "api-keys", label: "API keys", operation: listApiKeys },
+  { slug: "users", label: "Users", operation: listUsers },
+  { slug: "audit", label: "Audit log", operation: listAuditEntries },
+  { slug: "sending", label: "Sending", operation: pauseSending },
 ];
 
 export function settingsSectionsFor(principal: Principal) {
-  return sections.filter(({ list }) => isAllowed(principal, list)).map(({ slug, label }) => ({ slug, label }));
+  return sections
+    .filter(({ operation }) => isAllowed(principal, operation))
+    .map(({ slug, label }) => ({ slug, label }));
 }

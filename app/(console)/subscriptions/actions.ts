@@ -1,8 +1,9 @@
 "use server";
 
+import { viewOf, withFilter } from "@/app/_forms/subscription.ts";
 import { act } from "@/app/_server/call.ts";
 import type { Settings } from "@/components/subscriptions/draft.ts";
-import type { ActionResult } from "@/components/ui/form.tsx";
+import type { ActionResult } from "@/components/ui/result.ts";
 import type { EndpointRef } from "@/lib/endpoints/lock.ts";
 import { createSubscription } from "@/lib/subscriptions/create.ts";
 import { deleteSubscription } from "@/lib/subscriptions/delete.ts";
@@ -11,7 +12,6 @@ import { previewSubscription } from "@/lib/subscriptions/preview.ts";
 import type { Subscription } from "@/lib/subscriptions/resource.ts";
 import { updateSubscription } from "@/lib/subscriptions/update.ts";
 import { loadCatalogue } from "./catalogue.tsx";
-import { viewOf, withFilter } from "./view.ts";
 
 function asView(result: ActionResult<Subscription>) {
   return result.ok ? { ...result, data: viewOf(result.data) } : result;

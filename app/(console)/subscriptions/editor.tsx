@@ -1,8 +1,6 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { toast } from "sonner";
 import { JsonBlock } from "@/app/_components/json-block.tsx";
 import { useUser } from "@/app/_components/user.tsx";
 import { paths } from "@/app/paths.ts";
@@ -11,6 +9,7 @@ import { SubscriptionForm } from "@/components/subscriptions/form.tsx";
 import type { CatalogueEntry } from "@/components/subscriptions/type-picker.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { Field, Select } from "@/components/ui/field.tsx";
+import { Notice } from "@/components/ui/notice.tsx";
 import { can, isInstanceAdmin } from "@/lib/access/principal.ts";
 import type { EndpointRef } from "@/lib/endpoints/lock.ts";
 import { operators } from "@/lib/filters/operators.ts";
@@ -27,9 +26,10 @@ interface EditorProps {
 
 export function SubscriptionEditor({ catalogue, endpoint, subscription, choices }: EditorProps) {
   const user = useUser();
-  const router = useRouter();
   const [{ tenantId, endpointId }, setEndpoint] = useState(endpoint);
-  const backHref = paths.endpointTab(tenantId, endpointId, "subscriptions");
+  const mayManage = can(user, "webhooks.manage");
+  const isFixed = Boolean(subscription?.lockKeys) && !isInstanceAdmin(user);
+  const backHref = paths.endpoint(tenantId, endpointId, { tab: "subscriptions" });
   const save = (settings: Settings) =>
     subscription
       ? updateSubscriptionAction({ tenantId, subscriptionId: subscription.id }, settings)
@@ -46,13 +46,12 @@ export function SubscriptionEditor({ catalogue, endpoint, subscription, choices 
         run: (settings) => previewSubscriptionAction(tenantId, settings),
         showBody: (json) => <JsonBlock label="Request body" text={json} />,
       }}
-      save={can(user, "webhooks.manage") ? save : undefined}
-      onSaved={() => {
-        toast.success("Saved. It applies to events from now on.");
-        router.push(backHref);
-      }}
-      cancelHref={backHref}
+      save={mayManage && !isFixed ? save : undefined}
+      backHref={backHref}
     >
+      {mayManage && isFixed && (
+        <Notice tone="neutral">It holds keys to record locks, so only an admin of the instance can change it.</Notice>
+      )}
       {choices && (
         <Card>
           <Field name="endpointId" label="Endpoint">

@@ -2,8 +2,9 @@ import { Plus } from "lucide-react";
 import type { Metadata } from "next";
 import { FilteredList } from "@/app/_components/filtered-list.tsx";
 import { FilterBar, SelectFilter, TextFilter } from "@/app/_components/filters.tsx";
+import { viewOf } from "@/app/_forms/subscription.ts";
 import { requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { Card } from "@/components/ui/card.tsx";
@@ -12,7 +13,6 @@ import { Pager } from "@/components/ui/pager.tsx";
 import { can } from "@/lib/access/principal.ts";
 import { listSubscriptions } from "@/lib/subscriptions/read.ts";
 import { SubscriptionList } from "./list.tsx";
-import { viewOf } from "./view.ts";
 
 export const metadata: Metadata = { title: "Subscriptions" };
 

@@ -1,18 +1,16 @@
 import { Send } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { DeliveryBody, useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
-import type { DeliveryQuery } from "@/app/paths.ts";
+import { DeliveryBody, useOpenDelivery } from "@/app/_components/open-delivery.tsx";
+import type { Filter } from "@/app/_data/delivery-filter.ts";
 import { DeliveryButtons, DeliveryMenu } from "@/components/deliveries/actions.tsx";
-import { DeliveryPanel } from "@/components/deliveries/panel.tsx";
+import { DeliveryPanel, UnreadDelivery } from "@/components/deliveries/panel.tsx";
 import { DeliveriesTable } from "@/components/deliveries/table.tsx";
 import type { DeliveryAction } from "@/components/deliveries/wording.ts";
 import { Card } from "@/components/ui/card.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { NoneSoFar } from "@/components/ui/none-so-far.tsx";
-import { Notice } from "@/components/ui/notice.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
-import { SidePanel } from "@/components/ui/side-panel.tsx";
 import { usePortal, useRead } from "../_session/use-portal.ts";
 import { Loaded } from "./loaded.tsx";
 
@@ -25,7 +23,7 @@ function useDeliveryActions() {
 }
 
 interface DeliveryListProps {
-  filter: DeliveryQuery;
+  filter: Filter;
   title?: string;
   actions?: ReactNode;
 }
@@ -68,7 +66,7 @@ function OpenDelivery({ deliveryId, onClose }: { deliveryId: string; onClose(): 
   const { paths } = usePortal();
   const actions = useDeliveryActions();
   const { data: delivery, error } = useRead("getDelivery", { deliveryId }, 2000);
-  const { data: attempts } = useRead("listDeliveryAttempts", { deliveryId }, 2000);
+  const { data: attempts, error: attemptsError } = useRead("listDeliveryAttempts", { deliveryId }, 2000);
   if (delivery && attempts) {
     return (
       <DeliveryPanel
@@ -82,11 +80,5 @@ function OpenDelivery({ deliveryId, onClose }: { deliveryId: string; onClose(): 
       />
     );
   }
-  return (
-    error && (
-      <SidePanel title="Delivery" onClose={onClose}>
-        <Notice tone="bad">{error.message}</Notice>
-      </SidePanel>
-    )
-  );
+  return <UnreadDelivery error={error ?? attemptsError} onClose={onClose} />;
 }

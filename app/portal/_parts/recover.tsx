@@ -1,13 +1,13 @@
 import { History } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import { BulkProgress } from "@/components/deliveries/progress.tsx";
 import { wording } from "@/components/deliveries/wording.ts";
 import { nameOf } from "@/components/endpoints/wording.ts";
-import { dryRunCount } from "@/components/format.ts";
+import { dryRunCount, formatLocalInput } from "@/components/format.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { DialogButton } from "@/components/ui/dialog.tsx";
 import { Field, Input } from "@/components/ui/field.tsx";
-import { useDebounced, useRefresh } from "@/components/ui/hooks.ts";
+import { useDebounced } from "@/components/ui/hooks.ts";
 import { Notice } from "@/components/ui/notice.tsx";
 import type { BulkOperation } from "@/lib/bulk/operations.ts";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
@@ -24,15 +24,11 @@ export function RecoverButton({ endpoint }: { endpoint?: Endpoint }) {
   );
 }
 
-/** As a `datetime-local` input has it: in the browser's zone, to the minute. */
-function weekAgo(): string {
-  const time = new Date(Date.now() - 7 * 86_400_000);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
+const weekMs = 7 * 86_400_000;
 
 function RecoverDialog({ endpoint }: { endpoint?: Endpoint }) {
   const { call } = usePortal();
-  const [typed, setTyped] = useState(weekAgo);
+  const [typed, setTyped] = useState(() => formatLocalInput(new Date(Date.now() - weekMs)));
   const settled = useDebounced(typed, 300);
   const since = new Date(settled).toJSON();
   const replay = { action: "replay", filter: { status: "dead_letter", endpointId: endpoint?.id, since } };
@@ -66,13 +62,12 @@ function RecoverDialog({ endpoint }: { endpoint?: Endpoint }) {
 
 function Progress({ started }: { started: BulkOperation }) {
   const { call } = usePortal();
-  const [isRunning, setRunning] = useState(true);
-  const { data: operation = started } = useRead("getBulkOperation", { operationId: started.id }, isRunning && 1000);
-  const refresh = useEffectEvent(useRefresh());
-  useEffect(() => {
-    if (operation.status === "running") return;
-    setRunning(false);
-    refresh();
-  }, [operation.status]);
-  return <BulkProgress operation={operation} stop={() => call("cancelBulkOperation", { operationId: started.id })} />;
+  const ref = { operationId: started.id };
+  return (
+    <BulkProgress
+      started={started}
+      read={() => call("getBulkOperation", ref)}
+      stop={() => call("cancelBulkOperation", ref)}
+    />
+  );
 }

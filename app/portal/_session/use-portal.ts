@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type DeliveryQuery, withQuery } from "@/app/paths.ts";
-import type { ActionResult } from "@/components/ui/form.tsx";
+import type { ActionResult } from "@/components/ui/result.ts";
+import { dataOf } from "@/components/ui/result.ts";
 import type { Methods } from "@/lib/library/methods.ts";
 import { useSession } from "./gate.tsx";
 import { request } from "./request.ts";
@@ -36,11 +37,6 @@ export function usePortal() {
   }
 
   return { call, paths: pathsOf(id), mayManage: role === "manage" };
-}
-
-function dataOf<Data>(result: ActionResult<Data>): Data {
-  if (result.ok) return result.data;
-  throw new Error(result.message);
 }
 
 /** Reads, and keeps the answer current while the tab is in view. */

@@ -1,9 +1,9 @@
 import { stringify } from "csv-stringify/sync";
 import type { NextRequest } from "next/server";
+import { filterOf } from "@/app/_data/delivery-filter.ts";
 import { act, currentUser } from "@/app/_server/call.ts";
 import { type Delivery, listDeliveries } from "@/lib/deliveries/read.ts";
 import { sharedRuntime } from "@/lib/runtime.ts";
-import { filterOf } from "../filter.ts";
 
 const columns: (keyof Delivery)[] = [
   "id",

@@ -8,6 +8,7 @@ import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { Field, Input, Select } from "@/components/ui/field.tsx";
 import { useDebounced } from "@/components/ui/hooks.ts";
 import { Notice } from "@/components/ui/notice.tsx";
+import { unanswered } from "@/components/ui/result.ts";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
 import { LiveProgress } from "../../deliveries/bulk.tsx";
 import { backfillAction } from "../actions.ts";
@@ -26,7 +27,7 @@ export function BackfillDialog({ endpoint }: { endpoint: Endpoint }) {
     queryFn: () => backfillAction(ref, { ...replay, dryRun: true }),
   });
   const counted = review?.ok && "count" in review.data ? review.data : undefined;
-  const refusal = review?.ok === false ? review.message : error && "The server did not answer. Try again.";
+  const refusal = review?.ok === false ? review.message : error && unanswered.message;
 
   return (
     <ActionDialog

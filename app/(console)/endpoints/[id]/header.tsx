@@ -2,14 +2,9 @@
 
 import { History } from "lucide-react";
 import { type Output, useLiveOperation } from "@/app/_data/use-operation.ts";
-import { paths, withQuery } from "@/app/paths.ts";
-import { EndpointControls } from "@/components/endpoints/controls.tsx";
-import { Health } from "@/components/endpoints/health.tsx";
-import { conditionOf, nameOf } from "@/components/endpoints/wording.ts";
-import { Status } from "@/components/ui/badge.tsx";
-import { Id } from "@/components/ui/copy.tsx";
+import { paths } from "@/app/paths.ts";
+import { EndpointHeader } from "@/components/endpoints/header.tsx";
 import { MenuItem } from "@/components/ui/menu.tsx";
-import { PageHeader } from "@/components/ui/page-header.tsx";
 import type { Range } from "@/lib/stats/ranges.ts";
 import { useEndpointActions, usePrivileges } from "../allowed.ts";
 import { BackfillDialog } from "./backfill.tsx";
@@ -25,29 +20,22 @@ export function Header({ range, rendered }: HeaderProps) {
   const { data: endpoint } = useLiveOperation("endpoint", ref, rendered.endpoint);
   const { data: stats } = useLiveOperation("endpointStats", { ...ref, range }, rendered.stats);
   const actions = useEndpointActions(endpoint);
-  const shared = { endpoint, waiting: stats.backlog.count, actions, privileges: usePrivileges() };
 
   return (
-    <>
-      <PageHeader
-        parent={{ href: paths.endpoints(tenantId), label: "Endpoints" }}
-        title={nameOf(endpoint)}
-        status={<Status of={conditionOf(endpoint)} />}
-        description={endpoint.url ? <Id value={endpoint.url} /> : "Pull endpoint: its consumer asks for deliveries."}
-        actions={
-          <EndpointControls
-            {...shared}
-            deliveryHref={(delivery) => withQuery(`/endpoints/${endpointId}`, { tenant: tenantId, delivery })}
-          >
-            {actions.update && (
-              <MenuItem dialog={<BackfillDialog endpoint={endpoint} />}>
-                <History /> Backfill events
-              </MenuItem>
-            )}
-          </EndpointControls>
-        }
-      />
-      <Health {...shared} failuresHref={paths.deliveries(tenantId, { endpointId, status: "retrying,dead_letter" })} />
-    </>
+    <EndpointHeader
+      endpoint={endpoint}
+      waiting={stats.backlog.count}
+      actions={actions}
+      privileges={usePrivileges()}
+      listHref={paths.endpoints(tenantId)}
+      deliveryHref={(delivery) => paths.endpoint(tenantId, endpointId, { delivery })}
+      deliveriesHref={(filter) => paths.deliveries(tenantId, filter)}
+    >
+      {actions.update && (
+        <MenuItem dialog={<BackfillDialog endpoint={endpoint} />}>
+          <History /> Backfill events
+        </MenuItem>
+      )}
+    </EndpointHeader>
   );
 }

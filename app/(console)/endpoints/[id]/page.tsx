@@ -1,7 +1,8 @@
 import { Plus } from "lucide-react";
 import type { Metadata } from "next";
+import { viewOf } from "@/app/_forms/subscription.ts";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { Verification } from "@/components/endpoints/verification.tsx";
 import { ButtonLink } from "@/components/ui/button.tsx";
@@ -18,7 +19,6 @@ import { getEndpointStats } from "@/lib/stats/read.ts";
 import { listSubscriptions } from "@/lib/subscriptions/read.ts";
 import { OpenDelivery } from "../../deliveries/open-delivery.tsx";
 import { SubscriptionList } from "../../subscriptions/list.tsx";
-import { viewOf } from "../../subscriptions/view.ts";
 import { Header } from "./header.tsx";
 import { Overview, RecentDeliveries, SecretsPanel, SettingsPanel } from "./panels.tsx";
 
@@ -34,7 +34,7 @@ export default async function EndpointPage(props: PageProps<{ id: string }>) {
   const [endpoint, stats] = await Promise.all([load(getEndpoint, ref), load(getEndpointStats, { ...ref, range })]);
   const links = Object.entries(tabs).map(([name, label]) => ({
     label,
-    href: paths.endpointTab(ref.tenantId, id, name === "overview" ? undefined : name),
+    href: paths.endpoint(ref.tenantId, id, { tab: name === "overview" ? undefined : name }),
     isCurrent: name === tab,
   }));
 

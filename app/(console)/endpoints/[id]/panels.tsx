@@ -1,12 +1,9 @@
 "use client";
 
 import { Send } from "lucide-react";
-import { useOpenDelivery } from "@/app/_components/delivery-panel.tsx";
 import { Charts, RangeTabs } from "@/app/_components/statistics.tsx";
 import { type Output, useLiveOperation } from "@/app/_data/use-operation.ts";
-import { paths, withQuery } from "@/app/paths.ts";
-import { DeliveryMenu } from "@/components/deliveries/actions.tsx";
-import { DeliveriesTable } from "@/components/deliveries/table.tsx";
+import { paths } from "@/app/paths.ts";
 import { Secrets } from "@/components/endpoints/secrets.tsx";
 import { EndpointSettings } from "@/components/endpoints/settings.tsx";
 import { type DeliveriesLink, Figures } from "@/components/stats/figures.tsx";
@@ -17,8 +14,7 @@ import type { EndpointRef } from "@/lib/endpoints/lock.ts";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
 import type { Secret } from "@/lib/secrets/resource.ts";
 import type { Range } from "@/lib/stats/ranges.ts";
-import { changeDeliveryAction } from "../../deliveries/actions.ts";
-import { useAllowedActions } from "../../deliveries/allowed.ts";
+import { ConsoleDeliveries } from "../../deliveries/table.tsx";
 import { useEndpointActions, usePrivileges } from "../allowed.ts";
 
 export function Overview({ rendered, ...input }: EndpointRef & { range: Range; rendered: Output<"endpointStats"> }) {
@@ -28,7 +24,7 @@ export function Overview({ rendered, ...input }: EndpointRef & { range: Range; r
   return (
     <>
       <div>
-        <RangeTabs current={range} hrefFor={(range) => withQuery(`/endpoints/${endpointId}`, { tenant, range })} />
+        <RangeTabs current={range} hrefFor={(range) => paths.endpoint(tenant, endpointId, { range })} />
       </div>
       <Figures stats={stats} linkTo={linkTo} />
       <Charts stats={stats} linkTo={linkTo} />
@@ -38,7 +34,6 @@ export function Overview({ rendered, ...input }: EndpointRef & { range: Range; r
 
 export function RecentDeliveries({ rendered, ...ref }: EndpointRef & { rendered: Output<"deliveries"> }) {
   const { data: page } = useLiveOperation("deliveries", { ...ref, limit: 10 }, rendered);
-  const allowed = useAllowedActions();
   return (
     <Card
       flush
@@ -47,11 +42,9 @@ export function RecentDeliveries({ rendered, ...ref }: EndpointRef & { rendered:
         <TextLink href={paths.deliveries(ref.tenantId, { endpointId: ref.endpointId })}>All deliveries</TextLink>
       }
     >
-      <DeliveriesTable
+      <ConsoleDeliveries
         deliveries={page.data}
-        {...useOpenDelivery()}
         without={["Endpoint", "Tenant"]}
-        menuOf={(delivery) => <DeliveryMenu delivery={delivery} allowed={allowed} run={changeDeliveryAction} />}
         empty={
           <EmptyState icon={Send} title="No deliveries yet">
             A test event shows at once whether the receiver is set up.

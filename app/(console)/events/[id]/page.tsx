@@ -3,7 +3,7 @@ import type { Metadata } from "next";
 import { JsonBlock } from "@/app/_components/json-block.tsx";
 import { RefreshEvery } from "@/app/_components/refresh-every.tsx";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { EventOutcome } from "@/components/events/outcome.tsx";
 import { countOf, formatCount } from "@/components/format.ts";
@@ -22,7 +22,7 @@ import { getEvent } from "@/lib/events/read.ts";
 import { replayEvent } from "@/lib/events/replay.ts";
 import { isAllowed } from "@/lib/operation.ts";
 import { OpenDelivery } from "../../deliveries/open-delivery.tsx";
-import { EventDeliveries } from "./deliveries.tsx";
+import { ConsoleDeliveries } from "../../deliveries/table.tsx";
 import { EraseEventDialog, ReplayEventDialog } from "./dialogs.tsx";
 import { WhyNoDeliveries } from "./why-none.tsx";
 
@@ -69,7 +69,8 @@ export default async function EventPage(props: PageProps<{ id: string }>) {
           )
         }
       >
-        <EventDeliveries
+        <ConsoleDeliveries
+          without={["Event type", "Tenant"]}
           deliveries={deliveries.data}
           empty={deliveries.data.length === 0 && <WhyNoDeliveries event={event} />}
         />

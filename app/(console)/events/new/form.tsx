@@ -8,6 +8,7 @@ import { paths } from "@/app/paths.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { Field, Input, Textarea } from "@/components/ui/field.tsx";
 import { Form, SubmitButton } from "@/components/ui/form.tsx";
+import { refusalAt } from "@/components/ui/result.ts";
 import { publishEventAction } from "../actions.ts";
 
 /** Checked here too, since Next.js drops a request that is far larger without saying why. */
@@ -21,10 +22,7 @@ export function PublishForm() {
   async function publish(form: FormData) {
     const data = new Blob([String(form.get("data")).trim()]);
     form.delete("data");
-    if (data.size > maxDataBytes) {
-      const message = "Larger than the limit of 1 MiB.";
-      return { ok: false as const, status: 413, message, errors: [{ path: "data", message }] };
-    }
+    if (data.size > maxDataBytes) return refusalAt("data", "Larger than the limit of 1 MiB.", 413);
     const result = await publishEventAction(form, data);
     if (result.ok) {
       toast.success(result.data.duplicate ? "Already published with this idempotency key." : "Event published.");

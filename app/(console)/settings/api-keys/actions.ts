@@ -1,7 +1,7 @@
 "use server";
 
+import { fieldsOf } from "@/app/_forms/fields.ts";
 import { act } from "@/app/_server/call.ts";
-import { fieldsOf } from "@/app/_server/inputs.ts";
 import { createApiKey } from "@/lib/api-keys/create.ts";
 import { revokeApiKey } from "@/lib/api-keys/revoke.ts";
 

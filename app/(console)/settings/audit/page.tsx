@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { FilteredList } from "@/app/_components/filtered-list.tsx";
 import { FilterBar, TextFilter } from "@/app/_components/filters.tsx";
 import { TimeFilter } from "@/app/_components/time-filter.tsx";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { noValue } from "@/components/format.ts";
 import { Card } from "@/components/ui/card.tsx";
@@ -12,7 +12,7 @@ import { Code } from "@/components/ui/code.tsx";
 import { Id } from "@/components/ui/copy.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
-import { type Column, Table } from "@/components/ui/table.tsx";
+import { type Column, Table, tenantColumn } from "@/components/ui/table.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { listAuditEntries } from "@/lib/audit/list.ts";
 
@@ -34,7 +34,7 @@ const columns: Column<Entry>[] = [
     ),
   },
   { label: "Actor", cell: ({ actor }) => actor },
-  { label: "Tenant", cell: ({ tenantId }) => <span className="text-muted">{tenantId ?? noValue}</span> },
+  tenantColumn,
   { label: "Target", cell: ({ targetId }) => (targetId ? <Id short value={targetId} /> : noValue) },
   { label: "Time", kind: "number", cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];

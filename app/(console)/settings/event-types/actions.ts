@@ -1,7 +1,8 @@
 "use server";
 
-import { withJsonFields } from "@/app/_components/json-field.ts";
+import { withJsonFields } from "@/app/_forms/json-fields.ts";
 import { act } from "@/app/_server/call.ts";
+import { refusalAt } from "@/components/ui/result.ts";
 import { getEventType } from "@/lib/event-types/read.ts";
 import { deleteEventType, saveEventType } from "@/lib/event-types/save.ts";
 
@@ -23,8 +24,7 @@ export async function saveEventTypeAction({ schema, example, ...fields }: Fields
 export async function registerEventTypeAction(fields: Fields) {
   const existing = await act(getEventType, { name: fields.name });
   if (!(existing.ok && existing.data.registered)) return saveEventTypeAction(fields);
-  const message = "Is registered already. Open it from the list to change it.";
-  return { ok: false as const, status: 409, message, errors: [{ path: "name", message }] };
+  return refusalAt("name", "Is registered already. Open it from the list to change it.", 409);
 }
 
 export async function removeEventTypeAction(name: string) {

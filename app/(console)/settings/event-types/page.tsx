@@ -2,7 +2,7 @@ import { Plus, Tag } from "lucide-react";
 import type { Metadata } from "next";
 import { FilterBar, TextFilter } from "@/app/_components/filters.tsx";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { noValue } from "@/components/format.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
@@ -53,7 +53,7 @@ export default async function EventTypesPage(props: PageProps) {
           </EmptyState>
         }
       />
-      <Pager nextCursor={page.nextCursor} />
+      <Pager order="name" nextCursor={page.nextCursor} />
     </Card>
   );
 }

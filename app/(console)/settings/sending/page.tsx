@@ -1,9 +1,7 @@
 import { Pause, Play } from "lucide-react";
 import type { Metadata } from "next";
-import { redirect } from "next/navigation";
 import { RefreshEvery } from "@/app/_components/refresh-every.tsx";
-import { load, requireUser } from "@/app/_server/call.ts";
-import { paths } from "@/app/paths.ts";
+import { load, requireAllowed } from "@/app/_server/call.ts";
 import { countOf } from "@/components/format.ts";
 import { Status } from "@/components/ui/badge.tsx";
 import { Card } from "@/components/ui/card.tsx";
@@ -11,21 +9,20 @@ import { DescriptionList } from "@/components/ui/description-list.tsx";
 import { DialogButton } from "@/components/ui/dialog.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { getSending, pauseSending } from "@/lib/instance/sending.ts";
-import { isAllowed } from "@/lib/operation.ts";
 import { getStats } from "@/lib/stats/read.ts";
-import { SwitchSendingDialog } from "./dialog.tsx";
+import { PauseSendingDialog, ResumeSendingDialog } from "./dialogs.tsx";
 
 export const metadata: Metadata = { title: "Sending" };
 
 export default async function SendingPage() {
-  if (!isAllowed(await requireUser(), pauseSending)) redirect(paths.noAccess);
+  await requireAllowed(pauseSending);
   const [{ paused, pausedAt }, { backlog }] = await Promise.all([load(getSending, {}), load(getStats, {})]);
   return (
     <Card
       title="All sending"
       description="One switch for every tenant: for an incident, or a restored copy that must not reach real receivers."
       actions={
-        <DialogButton dialog={<SwitchSendingDialog paused={paused} waiting={backlog.count} />}>
+        <DialogButton dialog={paused ? <ResumeSendingDialog waiting={backlog.count} /> : <PauseSendingDialog />}>
           {paused ? <Play /> : <Pause />} {paused ? "Resume all sending" : "Pause all sending"}
         </DialogButton>
       }

@@ -1,10 +1,10 @@
 import { ChevronRight } from "lucide-react";
 import type { Metadata } from "next";
 import { load } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { formatCount, noValue } from "@/components/format.ts";
-import { describeAccess, kinds } from "@/components/sources/kinds.tsx";
+import { describeAccess, kinds } from "@/components/sources/kinds.ts";
 import { Status } from "@/components/ui/badge.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { RowLink } from "@/components/ui/link.tsx";

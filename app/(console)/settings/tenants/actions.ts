@@ -1,7 +1,8 @@
 "use server";
 
+import { fieldsOf } from "@/app/_forms/fields.ts";
 import { act } from "@/app/_server/call.ts";
-import { fieldsOf } from "@/app/_server/inputs.ts";
+import { refusalAt } from "@/components/ui/result.ts";
 import { createTenant } from "@/lib/tenants/create.ts";
 import { deleteTenant } from "@/lib/tenants/delete.ts";
 import { updateTenant } from "@/lib/tenants/update.ts";
@@ -10,7 +11,7 @@ export async function addTenantAction(form: FormData) {
   const { id, name } = fieldsOf(form);
   const result = await act(createTenant, { id, name });
   if (result.ok || result.status !== 409) return result;
-  return { ...result, errors: [{ path: "id", message: result.message }] };
+  return refusalAt("id", result.message, 409);
 }
 
 export async function renameTenantAction(tenantId: string, form: FormData) {

@@ -2,7 +2,7 @@ import { Building2, Pencil, Plus, Trash2 } from "lucide-react";
 import type { Metadata } from "next";
 import { TextFilter } from "@/app/_components/filters.tsx";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Card } from "@/components/ui/card.tsx";

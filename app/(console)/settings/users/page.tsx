@@ -1,7 +1,7 @@
 import { KeyRound, Plus, Shield, Trash2, Users } from "lucide-react";
 import type { Metadata } from "next";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { Code } from "@/components/ui/code.tsx";

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
+import { viewOf } from "@/app/_forms/subscription.ts";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { nameEndpoint } from "@/components/endpoints/wording.ts";
 import { Status } from "@/components/ui/badge.tsx";
@@ -9,7 +10,6 @@ import { PageHeader } from "@/components/ui/page-header.tsx";
 import { getSubscription } from "@/lib/subscriptions/read.ts";
 import { loadCatalogue } from "../catalogue.tsx";
 import { SubscriptionEditor } from "../editor.tsx";
-import { viewOf } from "../view.ts";
 
 export const metadata: Metadata = { title: "Subscription" };
 

@@ -1,24 +1,21 @@
 import { Webhook } from "lucide-react";
 import type { Metadata } from "next";
-import { redirect } from "next/navigation";
-import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { load, requireAllowed } from "@/app/_server/call.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
-import { nameOf } from "@/components/endpoints/wording.ts";
 import { ButtonLink } from "@/components/ui/button.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { PageHeader } from "@/components/ui/page-header.tsx";
 import { getEndpoint, listEndpoints } from "@/lib/endpoints/read.ts";
-import { isAllowed } from "@/lib/operation.ts";
 import { createSubscription } from "@/lib/subscriptions/create.ts";
+import { labelOf } from "../../endpoints/label.ts";
 import { loadCatalogue } from "../catalogue.tsx";
 import { SubscriptionEditor } from "../editor.tsx";
 
 export const metadata: Metadata = { title: "Add subscription" };
 
 export default async function NewSubscriptionPage(props: PageProps) {
-  const [user, { tenant, endpointId }] = await Promise.all([requireUser(), queryOf(props)]);
-  if (!isAllowed(user, createSubscription)) redirect(paths.noAccess);
+  const [user, { tenant, endpointId }] = await Promise.all([requireAllowed(createSubscription), queryOf(props)]);
   const tenantId = tenant ?? user.tenantId ?? undefined;
   const endpoints = endpointId
     ? [await load(getEndpoint, { tenantId, endpointId })]
@@ -26,7 +23,7 @@ export default async function NewSubscriptionPage(props: PageProps) {
   const choices = endpoints.map((endpoint) => ({
     tenantId: endpoint.tenantId,
     endpointId: endpoint.id,
-    label: tenantId ? nameOf(endpoint) : `${nameOf(endpoint)} (${endpoint.tenantId})`,
+    label: labelOf(endpoint, tenantId),
   }));
 
   return (

@@ -7,11 +7,11 @@ const operations = new Map<string, Operation>(Object.entries(queries));
 
 export async function GET(request: NextRequest, { params }: { params: Promise<{ query: string }> }) {
   const operation = operations.get((await params).query);
-  if (!operation) return reply(404, { message: "No such query." });
+  if (!operation) return reply(404, { detail: "No such query." });
 
   const input = await new Response(request.nextUrl.searchParams.get("input") ?? "{}").json().catch(() => null);
   const result = await act(operation, input);
-  return result.ok ? reply(200, result.data) : reply(result.status, { message: result.message });
+  return result.ok ? reply(200, result.data) : reply(result.status, { detail: result.message });
 }
 
 function reply(status: number, body: unknown): Response {

@@ -1,6 +1,4 @@
-import { useRouter } from "next/navigation";
-import { toast } from "sonner";
-import { viewOf, withFilter } from "@/app/(console)/subscriptions/view.ts";
+import { viewOf, withFilter } from "@/app/_forms/subscription.ts";
 import { useCatalogue } from "@/app/portal/_parts/catalogue.ts";
 import { Loaded } from "@/app/portal/_parts/loaded.tsx";
 import { usePortal } from "@/app/portal/_session/use-portal.ts";
@@ -14,7 +12,6 @@ import { isSetByAdmin } from "@/lib/subscriptions/restricts.ts";
 
 export function SubscriptionEditor({ endpointId, subscription }: { endpointId: string; subscription?: Subscription }) {
   const { call, paths, mayManage } = usePortal();
-  const router = useRouter();
   const backHref = paths.endpoint(endpointId, { tab: "subscriptions" });
   const isFixed = subscription && isSetByAdmin(subscription);
   const save = (changes: Settings) =>
@@ -38,11 +35,7 @@ export function SubscriptionEditor({ endpointId, subscription }: { endpointId: s
             catalogue={catalogue}
             operators={operators}
             save={mayManage && !isFixed ? save : undefined}
-            onSaved={() => {
-              toast.success("Saved. It applies to events from now on.");
-              router.push(backHref);
-            }}
-            cancelHref={backHref}
+            backHref={backHref}
           />
         )}
       </Loaded>

@@ -16,6 +16,9 @@ import { registerEventTypeAction, removeEventTypeAction, saveEventTypeAction } f
 
 type Editable = Omit<EventType, "schema" | "example"> & { schema?: string; example?: string };
 
+/** As low as an `Input`, which would run the saved lines together. */
+const asProse = { rows: 1, className: "min-h-8! py-[5px]!" };
+
 export function EventTypeForm({ type }: { type?: Editable }) {
   const router = useRouter();
   const list = paths.settings(useTenant(), "event-types");
@@ -55,7 +58,7 @@ export function EventTypeForm({ type }: { type?: Editable }) {
       )}
       <div className="grid gap-4 sm:grid-cols-[minmax(0,1fr)_12rem]">
         <Field name="description" label="Description" optional hint="When it happens. Subscribers see this.">
-          <Input defaultValue={type?.description ?? ""} />
+          <Textarea defaultValue={type?.description ?? ""} {...asProse} />
         </Field>
         <Field name="version" label="Version" optional hint="Sent in every body.">
           <Input defaultValue={type?.version ?? ""} />
@@ -80,7 +83,7 @@ export function EventTypeForm({ type }: { type?: Editable }) {
         optional
         hint="Marks it as deprecated. Say what to use instead."
       >
-        <Input defaultValue={type?.deprecation ?? ""} />
+        <Textarea defaultValue={type?.deprecation ?? ""} {...asProse} />
       </Field>
       <Checkbox
         name="personalData"

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import { JsonBlock } from "@/app/_components/json-block.tsx";
 import { load, requireUser } from "@/app/_server/call.ts";
-import { type PageProps, queryOf } from "@/app/_server/inputs.ts";
+import { type PageProps, queryOf } from "@/app/_server/query.ts";
 import { paths } from "@/app/paths.ts";
 import { Card } from "@/components/ui/card.tsx";
 import { Code } from "@/components/ui/code.tsx";

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { paths } from "@/app/paths.ts";
-import { splitList } from "@/components/sources/split-list.ts";
+import { splitList } from "@/components/lists.ts";
 import { ActionDialog } from "@/components/ui/action-dialog.tsx";
 import { Checkbox, Field, Input } from "@/components/ui/field.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
@@ -12,6 +12,8 @@ import { removeSourceAction, repairSourceAction, rotateSourceSecretAction, updat
 type Props = { source: Source };
 
 export function AccessDialog({ source }: Props) {
+  // An empty field saves as every tenant, so a source that is published to nobody must start unticked.
+  const isPublished = source.published && source.readers?.length !== 0;
   function save(form: FormData) {
     const readers = splitList(form.get("readers"));
     return updateSourceAction(source.id, {
@@ -31,7 +33,7 @@ export function AccessDialog({ source }: Props) {
         name="published"
         label="Publish to tenants"
         hint="They can then read its events, and their existing wildcard subscriptions receive them."
-        defaultChecked={source.published}
+        defaultChecked={isPublished}
       />
       <Field
         name="readers"

@@ -1,5 +1,6 @@
-import { type SourceOf, schemeLabels } from "@/components/sources/kinds.tsx";
-import { splitList } from "@/components/sources/split-list.ts";
+import { numberOf } from "@/app/_forms/fields.ts";
+import { splitList } from "@/components/lists.ts";
+import { type SourceOf, schemeLabels } from "@/components/sources/kinds.ts";
 import { Field, Input, Select } from "@/components/ui/field.tsx";
 import { NameField, Pair, TenantField, type TextOf } from "./shared.tsx";
 
@@ -11,7 +12,7 @@ export function readInbound(form: FormData, text: TextOf) {
     scheme: text("scheme"),
     secret: text("secret"),
     keepHeaders: splitList(form.get("keepHeaders")),
-    requestsPerMinute: limit ? Number(limit) : null,
+    requestsPerMinute: limit ? numberOf(limit) : null,
   };
 }
 

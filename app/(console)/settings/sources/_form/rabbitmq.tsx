@@ -1,5 +1,5 @@
-import type { SourceOf } from "@/components/sources/kinds.tsx";
-import { splitList } from "@/components/sources/split-list.ts";
+import { splitList } from "@/components/lists.ts";
+import type { SourceOf } from "@/components/sources/kinds.ts";
 import { Checkbox, Field, Input } from "@/components/ui/field.tsx";
 import { NameField, Pair, TenantField, type TextOf } from "./shared.tsx";
 

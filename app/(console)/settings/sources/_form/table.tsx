@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useOperation } from "@/app/_data/use-operation.ts";
 import { ColumnPicker, type WatchableTable } from "@/components/sources/column-picker.tsx";
 import { Conditions } from "@/components/sources/conditions.tsx";
-import type { SourceOf } from "@/components/sources/kinds.tsx";
+import type { SourceOf } from "@/components/sources/kinds.ts";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field.tsx";
 import { useDebounced } from "@/components/ui/hooks.ts";
 import { Notice } from "@/components/ui/notice.tsx";

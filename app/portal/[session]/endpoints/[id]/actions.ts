@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
-import { fieldsOf } from "@/app/_server/inputs.ts";
-import { overlapOf, withSettings } from "@/app/(console)/endpoints/inputs.ts";
-import { secretChoiceOf } from "@/app/portal/_parts/customer.ts";
+import { overlapOf, withSettings } from "@/app/_forms/endpoint.ts";
+import { fieldsOf } from "@/app/_forms/fields.ts";
+import { generatedSecretOf } from "@/app/portal/_parts/customer.ts";
 import { usePortal } from "@/app/portal/_session/use-portal.ts";
 import type { EndpointActions } from "@/components/endpoints/actions.ts";
 
@@ -14,7 +14,7 @@ export function useEndpointActions(endpointId: string): EndpointActions {
     test: (type) => call("sendTestEvent", { endpointId, type }),
     pause: () => call("pauseEndpoint", { endpointId }),
     resume: (form) => call("resumeEndpoint", { endpointId, backlog: fieldsOf(form).backlog }),
-    rotate: (form) => call("rotateSecret", { endpointId, ...secretChoiceOf(form), overlapSeconds: overlapOf(form) }),
+    rotate: (form) => call("rotateSecret", { endpointId, ...generatedSecretOf(form), overlapSeconds: overlapOf(form) }),
     reveal: (secretId) => call("revealSecret", { endpointId, secretId }),
     async remove() {
       const result = await call("deleteEndpoint", { endpointId });

@@ -7,15 +7,10 @@ import { DeliveryList } from "@/app/portal/_parts/delivery-list.tsx";
 import { Loaded } from "@/app/portal/_parts/loaded.tsx";
 import { RecoverButton } from "@/app/portal/_parts/recover.tsx";
 import { usePortal, useRead } from "@/app/portal/_session/use-portal.ts";
-import { EndpointControls } from "@/components/endpoints/controls.tsx";
-import { Health } from "@/components/endpoints/health.tsx";
+import { EndpointHeader } from "@/components/endpoints/header.tsx";
 import { Secrets } from "@/components/endpoints/secrets.tsx";
 import { EndpointSettings } from "@/components/endpoints/settings.tsx";
 import { Verification } from "@/components/endpoints/verification.tsx";
-import { conditionOf, nameOf } from "@/components/endpoints/wording.ts";
-import { Status } from "@/components/ui/badge.tsx";
-import { Id } from "@/components/ui/copy.tsx";
-import { PageHeader } from "@/components/ui/page-header.tsx";
 import { Tabs } from "@/components/ui/tabs.tsx";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
 import { snippets } from "@/lib/signing/snippets.ts";
@@ -56,27 +51,18 @@ export default function EndpointPage() {
 
 function Header({ endpoint }: { endpoint: Endpoint }) {
   const { paths } = usePortal();
-  const { id: endpointId, url } = endpoint;
-  const waiting = useRead("getEndpointStats", { endpointId }).data?.backlog.count ?? 0;
-  const exampleTypes = useCatalogue().data?.map(({ name }) => name) ?? [];
-  const shared = { endpoint, waiting, privileges, actions: useEndpointActions(endpointId) };
+  const { id: endpointId } = endpoint;
   return (
-    <>
-      <PageHeader
-        parent={{ href: paths.endpoints, label: "Endpoints" }}
-        title={nameOf(endpoint)}
-        status={<Status of={conditionOf(endpoint)} />}
-        description={url && <Id value={url} />}
-        actions={
-          <EndpointControls
-            {...shared}
-            exampleTypes={exampleTypes}
-            deliveryHref={(delivery) => paths.endpoint(endpointId, { delivery })}
-          />
-        }
-      />
-      <Health {...shared} failuresHref={paths.deliveries({ endpointId })} />
-    </>
+    <EndpointHeader
+      endpoint={endpoint}
+      waiting={useRead("getEndpointStats", { endpointId }).data?.backlog.count ?? 0}
+      actions={useEndpointActions(endpointId)}
+      privileges={privileges}
+      exampleTypes={useCatalogue().data?.map(({ name }) => name) ?? []}
+      listHref={paths.endpoints}
+      deliveryHref={(delivery) => paths.endpoint(endpointId, { delivery })}
+      deliveriesHref={paths.deliveries}
+    />
   );
 }
 

@@ -1,5 +1,5 @@
 import { Plus, Route } from "lucide-react";
-import { viewOf } from "@/app/(console)/subscriptions/view.ts";
+import { viewOf } from "@/app/_forms/subscription.ts";
 import { Loaded } from "@/app/portal/_parts/loaded.tsx";
 import { usePortal, useRead } from "@/app/portal/_session/use-portal.ts";
 import { type SubscriptionActions, SubscriptionsTable } from "@/components/subscriptions/table.tsx";
@@ -7,10 +7,14 @@ import { ButtonLink } from "@/components/ui/button.tsx";
 import { Card } from "@/components/ui/card.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import type { Endpoint } from "@/lib/endpoints/resource.ts";
+import { isSetByAdmin } from "@/lib/subscriptions/restricts.ts";
 
 export function Subscriptions({ endpoint: { id: endpointId } }: { endpoint: Endpoint }) {
   const { call, paths, mayManage } = usePortal();
+  const page = useRead("listSubscriptions", { endpointId, limit: 250 });
+  const fixedIds = page.data?.data.filter(isSetByAdmin).map(({ id }) => id) ?? [];
   const actions: SubscriptionActions = {
+    isFixed: ({ id }) => fixedIds.includes(id),
     setActive: ({ id }, active) => call("updateSubscription", { subscriptionId: id, active }),
     remove: ({ id }) => call("deleteSubscription", { subscriptionId: id }),
   };
@@ -20,7 +24,7 @@ export function Subscriptions({ endpoint: { id: endpointId } }: { endpoint: Endp
     </ButtonLink>
   );
   return (
-    <Loaded read={useRead("listSubscriptions", { endpointId, limit: 250 })}>
+    <Loaded read={page}>
       {({ data }) => (
         <Card flush title="Subscriptions" description="Open one to change its event types or filter." actions={add}>
           <SubscriptionsTable

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { load } from "@/app/_server/call.ts";
-import type { PageProps } from "@/app/_server/inputs.ts";
+import type { PageProps } from "@/app/_server/query.ts";
 import { Card } from "@/components/ui/card.tsx";
 import { getSource } from "@/lib/sources/read.ts";
 import { SourceForm } from "../../_form/form.tsx";

@@ -2,11 +2,11 @@
 
 import { FilterBar, FilterChip, SelectFilter, TextFilter } from "@/app/_components/filters.tsx";
 import { TimeFilter } from "@/app/_components/time-filter.tsx";
-import { statusNames } from "@/components/deliveries/wording.ts";
+import { statusWords } from "@/components/ui/badge.tsx";
 import { Code } from "@/components/ui/code.tsx";
 
 const statuses = {
-  ...statusNames,
+  ...statusWords("pending", "retrying", "delivered", "dead_letter", "cancelled"),
   "pending,retrying": "Pending or retrying",
   "retrying,dead_letter": "Retrying or dead",
 };

@@ -1,4 +1,5 @@
-import type { ActionResult } from "@/components/ui/form.tsx";
+import type { ActionResult } from "@/components/ui/result.ts";
+import { refusalAt } from "@/components/ui/result.ts";
 import { RawJson } from "@/lib/json/raw.ts";
 import { parseJson } from "@/lib/json/syntax.ts";
 import { isProblem } from "@/lib/problem.ts";
@@ -18,7 +19,7 @@ export async function withJsonFields<Name extends string, Data>(
       if (text) parseJson(text);
     } catch (error) {
       if (!isProblem(error)) throw error;
-      return { ok: false, status: 422, message: error.message, errors: [{ path, message: error.message }] };
+      return refusalAt(path, error.message);
     }
     values[path] = text ? new RawJson(text) : null;
   }

@@ -1,9 +1,9 @@
-import { withJsonFields } from "@/app/_components/json-field.ts";
 import { emptyGroup, groupOf } from "@/components/filters/draft.ts";
 import type { Settings, SubscriptionView } from "@/components/subscriptions/draft.ts";
-import type { ActionResult } from "@/components/ui/form.tsx";
+import type { ActionResult } from "@/components/ui/result.ts";
 import { parseExact } from "@/lib/json/exact.ts";
 import type { Subscription } from "@/lib/subscriptions/resource.ts";
+import { withJsonFields } from "./json-fields.ts";
 
 export function viewOf({ filter, ...subscription }: Subscription): SubscriptionView {
   return { ...subscription, filter: filter ? groupOf(parseExact(filter.text)) : emptyGroup };

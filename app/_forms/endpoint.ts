@@ -1,24 +1,18 @@
-import { fieldsOf } from "@/app/_server/inputs.ts";
+import { fieldsOf } from "@/app/_forms/fields.ts";
 import { secondsPer } from "@/components/endpoints/wording.ts";
-import type { ActionResult } from "@/components/ui/form.tsx";
+import { splitWords } from "@/components/lists.ts";
+import type { ActionResult } from "@/components/ui/result.ts";
+import { refusalOf } from "@/components/ui/result.ts";
 import { parseJson } from "@/lib/json/syntax.ts";
 import { invalidField, isProblem } from "@/lib/problem.ts";
+import { numberOf } from "./fields.ts";
 
 // Turns what people type into an operation's input. The operation judges the values.
 
 type Texts = ReturnType<typeof fieldsOf>;
 
-export function listOf(text = ""): string[] {
-  return text.split(/[\s,]+/).filter(Boolean);
-}
-
-/** Text that is no whole number stays text, for the operation to refuse. */
-function numberOf(text = ""): number | string {
-  return /^\s*\d+\s*$/.test(text) ? Number(text) : text;
-}
-
 function durationsOf(field: string, text = ""): number[] {
-  return listOf(text.toLowerCase().replace(/(?<=\d) (?=[a-z])/g, "")).map((part) => {
+  return splitWords(text.toLowerCase().replace(/(?<=\d) (?=[a-z])/g, "")).map((part) => {
     const [, amount, unit] = /^(\d+(?:\.\d+)?)(s|m|min|h|d)?$/.exec(part) ?? [];
     if (!amount) throw invalidField(field, "Write each time as a number and s, m, h or d, such as 30s or 2h.");
     return Math.round(Number(amount) * secondsPer[(unit?.charAt(0) ?? "s") as keyof typeof secondsPer]);
@@ -61,7 +55,7 @@ function tlsOf({ "tls.ca": ca, "tls.cert": cert, "tls.key": key }: Texts) {
 const readers: Record<string, (texts: Texts) => unknown> = {
   name: ({ name }) => name?.trim() || null,
   url: ({ url }) => url ?? "",
-  internalAllowlist: ({ internalAllowlist }) => listOf(internalAllowlist),
+  internalAllowlist: ({ internalAllowlist }) => splitWords(internalAllowlist),
   description: ({ description }) => description?.replaceAll("\r\n", "\n") ?? null,
   metadata: ({ metadata }) => metadataOf(metadata),
   retrySchedule: ({ retrySchedule }) => durationsOf("retrySchedule", retrySchedule),
@@ -92,7 +86,7 @@ export async function withSettings<Data>(
     return await run(Object.fromEntries(wanted.map(([name, read]) => [name, read(texts)])));
   } catch (error) {
     if (!isProblem(error)) throw error;
-    return { ok: false, status: error.status, message: error.message, errors: error.errors };
+    return refusalOf(error);
   }
 }
 

@@ -1,5 +1,5 @@
 import { usePathname, useSearchParams } from "next/navigation";
-import { withQuery } from "../paths.ts";
+import { withQuery } from "@/app/paths.ts";
 import { JsonBlock } from "./json-block.tsx";
 
 /** The URL's `delivery`, as props for a `DeliveriesTable`. Opening one leaves the list behind it as it is. */

@@ -8,10 +8,3 @@ export async function queryOf({ searchParams }: PageProps): Promise<Record<strin
   const entries = Object.entries(await searchParams);
   return Object.fromEntries(entries.map(([name, value]) => [name, [value].flat()[0] || undefined]));
 }
-
-/** A form's text fields, without those left empty. */
-export function fieldsOf(form: FormData): Record<string, string | undefined> {
-  return Object.fromEntries(
-    [...form].map(([name, value]) => [name, (typeof value === "string" && value) || undefined]),
-  );
-}
