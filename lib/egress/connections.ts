@@ -1,6 +1,7 @@
 import { Client } from "undici";
 import { classifyError, EgressError } from "./classify-failure.ts";
 import type { Dial, Dialer, Route } from "./dialer.ts";
+import { disguiseContinue } from "./interim.ts";
 
 /** Keeps sockets and memory flat however many origins there are. Past it, a connection closes after its request. */
 const maxIdleConnections = 4096;
@@ -12,6 +13,8 @@ const clientOptions: Client.Options = {
   // One deadline covers the whole request.
   headersTimeout: 0,
   bodyTimeout: 0,
+  // Node's 16 KiB would make a failure of a 200 that comes with a site's cookies and content security policy.
+  maxHeaderSize: 64 * 1024,
   // Under the 5 s after which Node and Apache close an idle connection, unless the receiver announces longer.
   keepAliveTimeout: 4000,
   keepAliveMaxTimeout: 30_000,
@@ -26,6 +29,8 @@ export class Connection {
   address: string | null = null;
   /** Whether the present socket has carried an earlier request. */
   isReused = false;
+  /** Whether a request is out, and has no final status yet. */
+  awaitsStatus = false;
   private dial: Dial | null = null;
 
   constructor(
@@ -44,6 +49,10 @@ export class Connection {
           (socket) => {
             this.dial = null;
             callback(null, socket);
+            // undici pulls with `read`, which shows each chunk to this listener first.
+            socket.on("data", (chunk: Buffer) => {
+              if (this.awaitsStatus) disguiseContinue(chunk);
+            });
           },
           (error) => callback(new EgressError(classifyError(error)), null),
         );

@@ -58,8 +58,10 @@ export class ExchangeHandler implements Dispatcher.DispatchHandler {
     this.deadline = setTimeout(() => this.settle("timeout"), timeoutMs);
   }
 
-  /** undici requires it. Its abort function is not needed, since a failed request's whole client is destroyed. */
-  onConnect(): void {}
+  /** undici's abort function is not needed, since a failed request's whole client is destroyed. */
+  onConnect(): void {
+    this.connection.awaitsStatus = true;
+  }
 
   onResponseStarted(): void {
     this.hasResponseStarted = true;
@@ -67,6 +69,7 @@ export class ExchangeHandler implements Dispatcher.DispatchHandler {
 
   onHeaders(status: number, rawFields: Buffer[]): boolean {
     if (status < 200) return true;
+    this.connection.awaitsStatus = false;
     const fields = rawFields.map((field, index) => (index % 2 ? field.toString() : field.toString().toLowerCase()));
     const retryAfterIndex = fields.findIndex((field, index) => index % 2 === 0 && field === "retry-after");
     this.httpStatus = status;

@@ -7,13 +7,13 @@ import { startReceiver } from "../testing/receiver.ts";
 import { listen, startSender } from "../testing/sender.ts";
 
 /** Whatever it is asked for, it tunnels only to the test's own server. */
-async function startProxy(receiverPort) {
+async function startProxy(receiverPort, status = 200) {
   const asked = [];
   const server = createServer().on("connect", ({ url, headers }, socket) => {
     asked.push(url);
     if (headers["proxy-authorization"] !== `Basic ${btoa("hookwell:p@ss")}`)
       return socket.end("HTTP/1.1 407 No\r\n\r\n");
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    socket.write(`HTTP/1.1 ${status} OK\r\n\r\n`);
     socket.pipe(connect(receiverPort, "127.0.0.1").on("error", () => {})).pipe(socket);
   });
   return { asked, proxyUrl: `http://hookwell:p%40ss@proxy.test:${await listen(server)}` };
@@ -41,6 +41,12 @@ test("plain HTTP is tunnelled too, and a refusal is the proxy's failure", async 
   expect(await codeThrough(proxyUrl.replace("http:", "https:"))).toBe("proxy_failed");
   expect(requests).toHaveLength(1);
   expect(requests[0].headers).not.toHaveProperty("proxy-authorization");
+});
+
+test("any 2xx opens the tunnel", async () => {
+  const { url, server } = await startReceiver();
+  const { proxyUrl } = await startProxy(server.address().port, 204);
+  expect(await startSender({ proxyUrl }).post(url)).toMatchObject({ errorCode: null });
 });
 
 test("a proxy that is not HTTP stops the start", () => {

@@ -31,8 +31,8 @@ export function proxyOpener(proxyUrl: string, resolver: Resolver, direct: Opener
       const headers = { host: authority, connection: "keep-alive", ...authorization };
       const tunnel = request({ method: "CONNECT", path: authority, headers, createConnection: () => socket });
       tunnel.on("error", () => {}).end();
-      const [response] = (await once(tunnel, "connect", { signal })) as [IncomingMessage];
-      if (response.statusCode === 200) return socket;
+      const [{ statusCode = 0 }] = (await once(tunnel, "connect", { signal })) as [IncomingMessage];
+      if (statusCode >= 200 && statusCode < 300) return socket;
     } catch {
       // Whatever went wrong, its own code would blame the receiver for it.
     }

@@ -1,5 +1,5 @@
 import { connect, createServer } from "node:net";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startReceiver } from "../testing/receiver.ts";
 import { listen, startSender } from "../testing/sender.ts";
 
@@ -108,12 +108,53 @@ test("only a reused connection that closes before any response byte is stale, an
 
 test.each([
   ["SSH-2.0\r\n", "invalid_response"],
-  [`HTTP/1.1 200 OK\r\nx: ${"x".repeat(20_000)}\r\n\r\n`, "invalid_response"],
+  [`HTTP/1.1 200 OK\r\nx: ${"x".repeat(60_000)}\r\n\r\n`, null],
+  [`HTTP/1.1 200 OK\r\nx: ${"x".repeat(70_000)}\r\n\r\n`, "invalid_response"],
+  ["HTTP/1.0 200\r\nx-empty:\r\n\r\n", null],
   ["HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 500 Oops\r\n\r\nto the end", "http_status"],
   ["HTTP/1.1 200 OK\r\ncontent-length: 9\r\n\r\nshort", null],
 ])("raw answer %# is classified", async (answer, errorCode) => {
   const port = await listen(createServer((socket) => socket.once("data", () => socket.end(answer))));
   expect(await startSender().post(`http://127.0.0.1:${port}`)).toMatchObject({ errorCode });
+});
+
+/** Answers every request with these pieces, each of which is read before the next is written. */
+async function answeringInPieces(pieces) {
+  let client;
+  const server = createServer({ noDelay: true }, (socket) =>
+    socket.on("data", async () => {
+      for (const piece of pieces) {
+        await vi.waitUntil(() => client.bytesRead === socket.bytesWritten, { interval: 1, timeout: 30_000 });
+        socket.write(piece);
+      }
+    }),
+  );
+  const port = await listen(server);
+  const { post } = startSender({ connector: () => (client = connect(port, "127.0.0.1")) });
+  return () => post(`http://127.0.0.1:${port}`);
+}
+
+const proceed = "HTTP/1.1 100 Continue\r\n\r\n";
+const quoting = `HTTP/1.1 200 OK\r\ncontent-length: ${proceed.length}\r\n\r\n`;
+
+test.each([
+  [[proceed + quoting + proceed]],
+  [[proceed, proceed, quoting, proceed]],
+  [[`HTTP/1.1 103 Early Hints\r\nlink: </a>\r\n\r\nHTTP/1.1 100\r\nvia: a\r\n\r\n${proceed}${quoting}${proceed}`]],
+])("a 100 Continue that nobody asked for is passed over (%#)", async (pieces) => {
+  const post = await answeringInPieces(pieces);
+  for (const exchange of [await post(), await post()]) {
+    expect(exchange).toMatchObject({ errorCode: null, httpStatus: 200, responseExcerpt: proceed });
+  }
+});
+
+test.each([
+  "HTTP/1.1 204 No Content\r\ncontent-length: 2\r\n\r\nok",
+  "HTTP/1.1 204 No Content\r\ntransfer-encoding: chunked\r\n\r\n0\r\n\r\n",
+  "HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\nHTTP/1.1 500 Oops\r\ncontent-length: 0\r\n\r\n",
+])("bytes after the end of answer %# do not touch the next request", async (answer) => {
+  const post = await answeringInPieces([answer]);
+  for (let round = 0; round < 3; round++) expect(await post()).toMatchObject({ errorCode: null });
 });
 
 test("a request that is not valid HTTP is not sent", async () => {
