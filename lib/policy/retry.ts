@@ -11,6 +11,9 @@ export const defaultRetrySchedule = [5, 300, 1800, 7200, 18_000, 36_000, 50_400,
 const jitter = 0.2;
 const longestUnaskedThrottleMs = 600_000;
 
+/** Standard Webhooks reads these as a server under load, and asks a sender to throttle. */
+const overloadStatuses = new Set<number | null>([502, 504]);
+
 /** How far a delivery is through its schedule. Times are milliseconds on the database's clock. */
 export interface Progress {
   retriesUsed: number;
@@ -27,6 +30,7 @@ export interface FailedAttempt extends Progress {
   trigger: AttemptTrigger;
   isTest: boolean;
   errorCode: ErrorCode;
+  httpStatus: number | null;
   retryAfterSeconds: number | null;
 }
 
@@ -67,9 +71,13 @@ export function nextStep(attempt: FailedAttempt, circumstances: Circumstances): 
   return { ...retrying, retriesUsed: retriesUsed + 1, dueAt: dueAfter(delay) };
 }
 
-/** How long the receiver wants the whole endpoint left alone. A 429 that names no time waits longer as it persists. */
+/**
+ * How long the receiver wants the whole endpoint left alone, before it starts again slowly. A 429 that names no time
+ * waits longer as it persists. An overloaded receiver gets the slow start with no wait.
+ */
 export function requestedWaitMs(attempt: FailedAttempt, now: number): number | null {
   if (attempt.retryAfterSeconds !== null) return attempt.retryAfterSeconds * 1000;
+  if (overloadStatuses.has(attempt.httpStatus)) return 0;
   if (attempt.errorCode !== "rate_limited") return null;
   return Math.min(Math.max((now - (attempt.throttledSince ?? now)) / 2, 1000), longestUnaskedThrottleMs);
 }
