@@ -47,6 +47,15 @@ test.each([
 });
 
 test.each([
+  ["timestamp", "5.rest", { "Webhook-Timestamp": "1800000000.5" }, "rest", "invalid_timestamp"],
+  ["id", '"a.1800000000.b"', { "Webhook-Id": 'evt_1.1800000000."a' }, 'b"', "invalid_signature"],
+])("the start of a signed body cannot be moved into the %s", (_, signedBody, change, rest, code) => {
+  const signature = createSigner([secret])("evt_1", 1_800_000_000, Buffer.from(signedBody));
+  const parts = { body: rest, headers: { ...headers, "Webhook-Signature": signature, ...change } };
+  expect(() => verifyWebhook(parts, secret, { now })).toThrow(failure(code));
+});
+
+test.each([
   [body, undefined, /got none/],
   [body, "whsec_short", /base64/],
   [body, "whpk_AAAA", /32 bytes/],

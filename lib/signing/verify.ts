@@ -1,4 +1,5 @@
-import { type KeyObject, timingSafeEqual, verify } from "node:crypto";
+import { type KeyObject, verify } from "node:crypto";
+import { includesSafely } from "./schemes.ts";
 import { parseSecret, prefixes, signingKeyOf, verifyingKeyOf } from "./secret.ts";
 import { preambleOf, signatureOf } from "./sign.ts";
 
@@ -6,6 +7,9 @@ const defaultToleranceSeconds = 300;
 
 /** Each Ed25519 check hashes the whole body, so a stranger must not choose how many there are. */
 const maxSignatures = 32;
+
+/** Full stops part the signed fields, so such an id could be a genuine id and timestamp with the start of their body. */
+const embeddedTimestamp = /\.\d{10}(\.|$)/;
 
 export interface VerifyOptions {
   /** How far the timestamp may be from now, either way. Five minutes by default. */
@@ -80,14 +84,15 @@ export function verifyWebhook(
   const timestamp = Number(requiredHeader(headers, "webhook-timestamp"));
   const signatures = requiredHeader(headers, "webhook-signature").split(" ", maxSignatures);
 
-  const isRecent = Math.abs(now.getTime() / 1000 - timestamp) <= toleranceSeconds;
+  const isRecent = Number.isInteger(timestamp) && Math.abs(now.getTime() / 1000 - timestamp) <= toleranceSeconds;
   if (!isRecent) {
     const message = `The webhook-timestamp header is not within ${toleranceSeconds} seconds of this machine's clock.`;
     throw new WebhookVerificationError("invalid_timestamp", message);
   }
 
   const bytes = Buffer.from(body);
-  if (!keys.some((key) => signatures.some(matcherOf(key, preambleOf(id, timestamp), bytes)))) {
+  const isSigned = keys.some((key) => isSignedWith(key, signatures, preambleOf(id, timestamp), bytes));
+  if (!isSigned || embeddedTimestamp.test(id)) {
     const message = "No signature matches. Check the secret, and that the body is exactly as it was received.";
     throw new WebhookVerificationError("invalid_signature", message);
   }
@@ -102,17 +107,12 @@ function readKey(text: string): KeyObject {
   return signingKeyOf(parsed.secret);
 }
 
-function matcherOf(key: KeyObject, preamble: string, body: Buffer): (signature: string) => boolean {
-  if (key.type === "public") {
-    const content = Buffer.concat([Buffer.from(preamble), body]);
-    return (signature) =>
-      signature.startsWith("v1a,") && verify(null, content, key, Buffer.from(signature.slice("v1a,".length), "base64"));
-  }
-  const expected = Buffer.from(signatureOf(key, preamble, body));
-  return (signature) => {
-    const given = Buffer.from(signature);
-    return given.length === expected.length && timingSafeEqual(given, expected);
-  };
+function isSignedWith(key: KeyObject, signatures: string[], preamble: string, body: Buffer): boolean {
+  if (key.type === "secret") return includesSafely(signatures, signatureOf(key, preamble, body));
+  const content = Buffer.concat([Buffer.from(preamble), body]);
+  return signatures
+    .filter((signature) => signature.startsWith("v1a,"))
+    .some((signature) => verify(null, content, key, Buffer.from(signature.slice("v1a,".length), "base64")));
 }
 
 function requiredHeader(headers: WebhookParts["headers"], name: string): string {
