@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { bulkDeliveries } from "../bulk/start.ts";
 import { cancelDelivery } from "../deliveries/actions.ts";
+import { foldTallies } from "../stats/fold.ts";
 import { deleteTenant } from "../tenants/delete.ts";
 import { addDeliveries, addIdleEndpoint, countRows, recordAttempt } from "../testing/history.ts";
-import { createTestInstance } from "../testing/instance.ts";
+import { createTestInstance, eventually } from "../testing/instance.ts";
 import { emit, storedDeliveries } from "../testing/traffic.ts";
 import { eraseDeletedTenantsBatch } from "./erase-tenant.ts";
 import { purgeBatch } from "./purge.ts";
@@ -137,4 +138,31 @@ test("a deleted tenant is erased from every table, and no other is", async () =>
   expect(await rowsOf("acme")).toEqual({ audit_entry: 1 });
   expect(await rowsOf("globex")).toEqual({ ...before, rollup: 4 });
   expect(await sql`select id from webhooks.tenant where erased_at is not null`).toEqual([{ id: "acme" }]);
+});
+
+test("erasing a tenant waits for a fold under way, and erases the roll-ups that it adds", async () => {
+  const hookwell = await createTestInstance();
+  const { db, sql } = hookwell;
+  const { id: endpointId } = await addIdleEndpoint(hookwell, { tenantId: "acme" });
+  const entries = JSON.stringify([{ tenantId: "acme", endpointId, counters: { succeeded: 1 } }]);
+  await sql`insert into webhooks.tally (entries) values (${entries})`;
+  await hookwell.call(deleteTenant, { tenantId: "acme" });
+  const waiting = () =>
+    sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+  const erased = () => sql`select from webhooks.tenant where erased_at is not null`;
+
+  const work = [];
+  await sql.begin(async (holder) => {
+    // The fold stops at this row, with its turn taken and its roll-ups not yet written.
+    await holder`select from webhooks.tally for update`;
+    work.push(foldTallies(db));
+    await eventually(async () => expect(await waiting()).toHaveLength(1));
+    work.push(runAll(eraseDeletedTenantsBatch, hookwell));
+    // The eraser has either queued behind the fold, or passed it and finished.
+    await eventually(async () => expect([...(await waiting()), ...(await erased())]).toHaveLength(2));
+  });
+  await Promise.all(work);
+
+  expect(await erased()).toHaveLength(1);
+  expect(await sql`select distinct scope from webhooks.rollup`).toEqual([{ scope: "instance" }]);
 });
