@@ -57,6 +57,7 @@ test("providers' connection strings mean to both drivers what they mean to psql"
   const { url: byAddress, caFile, otherCaFile } = await startTlsCluster();
   const url = byAddress.replace("127.0.0.1", "localhost");
   const accepted = {
+    libpq: `${url}?keepalives=1&keepalives_idle=30&gssencmode=disable&sslcompression=0&fallback_application_name=a`,
     Neon: `${url.replace("postgres:", "postgresql:")}?sslmode=require&channel_binding=require`,
     "Neon for Prisma": `${url}?pgbouncer=true&connect_timeout=15&sslmode=require`,
     "Supabase on Vercel": `${url}?sslmode=require&supa=base-pooler.x`,
@@ -73,6 +74,7 @@ test("providers' connection strings mean to both drivers what they mean to psql"
   }
   for (const given of [
     `${url}?sslmode=disable`,
+    `${url}?gssencmode=require`,
     `${url}?sslmode=verify-full`,
     `${url}?sslrootcert=system`,
     `${url}?sslrootcert=${otherCaFile}`,

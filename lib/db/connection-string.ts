@@ -1,10 +1,19 @@
-/** Hints for Prisma, Vercel's driver and node-postgres. postgres.js would send them to the server, which refuses them. */
+/**
+ * Hints for libpq, Prisma, Vercel's driver and node-postgres. postgres.js would send them to the server, which
+ * refuses them.
+ */
 const otherClientsParameters = [
   "connection_limit",
+  "fallback_application_name",
+  "keepalives",
+  "keepalives_count",
+  "keepalives_idle",
+  "keepalives_interval",
   "pgbouncer",
   "pool_timeout",
   "schema",
   "socket_timeout",
+  "sslcompression",
   "statement_cache_size",
   "supa",
   "uselibpqcompat",
@@ -35,13 +44,15 @@ export function withParameters(url: string, changes: Record<string, string | und
 }
 
 /**
- * A provider's connection string, reduced to what `psql` would take, and with the meaning that it has there. So TLS is
- * used whenever the server offers it: Heroku and RDS demand it, and print no `sslmode`.
+ * A provider's connection string, reduced to what both drivers take, and with the meaning that it has for `psql`. So
+ * TLS is used whenever the server offers it: Heroku and RDS demand it, and print no `sslmode`.
  */
 export function standardUrl(url: string): string {
   const parameters = parametersOf(url);
   const implied = parameters.has("sslrootcert") ? "require" : "prefer";
   const mode = parameters.get("sslmode") ?? parameters.get("ssl") ?? (process.env.PGSSLMODE || implied);
   const dropped = Object.fromEntries([...otherClientsParameters, "ssl"].map((name) => [name, undefined]));
-  return withParameters(url, { ...dropped, sslmode: sslModeAliases[mode] ?? mode });
+  // Neither driver has GSSAPI encryption, so a string that demands it is left to fail.
+  const gssencmode = parameters.get("gssencmode") === "require" ? "require" : undefined;
+  return withParameters(url, { ...dropped, gssencmode, sslmode: sslModeAliases[mode] ?? mode });
 }

@@ -16,14 +16,19 @@ export function violates(error: unknown, constraint: string): boolean {
   return cause instanceof Error && "constraint_name" in cause && cause.constraint_name === constraint;
 }
 
-// Classes 08 (connection), 53 (resources) and 57 (shutdown, timeout), a read-only standby, a lock that was not
-// granted, then the driver's and the operating system's codes.
+// Classes 08 (connection), 53 (resources) and 57 (shutdown, timeout), a read-only standby, a transaction that ran
+// out of time, a lock that was not granted, then the driver's and the operating system's codes.
 const unavailable =
-  /^(08...|53...|57...|25006|55P03|CONNECT(ION)?_\w+|(QUEUE|QUERY)_TIMEOUT|CANCEL_UNANSWERED|ECONN\w+|ETIMEDOUT|EPIPE|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN)$/;
+  /^(08...|53...|57...|25006|25P0[34]|55P03|CONNECT(ION)?_\w+|(QUEUE|QUERY)_TIMEOUT|CANCEL_UNANSWERED|ECONN\w+|ETIMEDOUT|EPIPE|E(HOST|NET)(UNREACH|DOWN)|ENOTFOUND|EAI_AGAIN)$/;
 
 /** Whether the same statement may well succeed later. */
 export function isUnavailable(error: unknown): boolean {
-  return unavailable.test(errorCode(error) ?? "");
+  return unavailable.test(errorCode(error) ?? "") || failedToConnect(driverError(error));
+}
+
+/** Whatever the code: a stopped server's Unix socket gives `ENOENT`, which elsewhere means any missing file. */
+function failedToConnect(error: unknown): boolean {
+  return error instanceof Error && "syscall" in error && error.syscall === "connect";
 }
 
 export function databaseUnavailable(): Problem {
