@@ -75,6 +75,17 @@ it("stores messages in order, and records the ones that can never be events", as
   });
 });
 
+it("rejects a numeric id that the client has rounded, which would pass for a repeat of its neighbour", async () => {
+  const { runtime, source, read } = await setUp();
+  const messages = [2 ** 53 - 1, 2 ** 53, 2 ** 53 + 1].map((id) => ({
+    ...asMessage("{}"),
+    properties: { headers: { ce_specversion: "1.0", ce_id: id, ce_source: "/s", ce_type: "t" } },
+  }));
+  const rejected = await storeMessages(runtime, { ...source, tenantId: "default" }, messages);
+  expect([...rejected]).toEqual(messages.slice(1));
+  expect((await read()).counts).toMatchObject({ accepted: 1, duplicate: 0, rejected: 2 });
+});
+
 it("shows a broker that is away, and keeps the system tenant's events until it confirms them", async () => {
   const { runtime, source, sql, read, startWorker } = await setUp({ publishSystemEvents: true });
   expect(source.state.status).toBe("connecting");

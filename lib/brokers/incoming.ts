@@ -4,7 +4,7 @@ import { insertEvents, retryWhileBlocked } from "../events/insert.ts";
 import { checkDataLimits, mebibyte, type NewEvent } from "../events/new-event.ts";
 import { type Destination, receiptFor, toEvent } from "../inbound/arrival.ts";
 import { Tally } from "../inbound/tally.ts";
-import { isProblem, Problem } from "../problem.ts";
+import { invalidField, isProblem, Problem } from "../problem.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** Room for the largest data in base64, with its envelope. */
@@ -52,9 +52,18 @@ export async function storeMessages<Message extends IncomingMessage>(
 
 function read({ content, properties: { contentType, headers } }: IncomingMessage) {
   if (content.length > maxMessageBytes) throw new Problem("too_large", "Larger than the limit of 2 MiB for a message.");
+  if (hasRoundedId(headers)) throw invalidField("id", "Must be a string. A number this large is not read exactly.");
   const event = readCloudEvent({ contentType, body: content, attribute: amqpAttributes(headers) });
   checkDataLimits(event.data);
   return event;
+}
+
+/** amqplib reads a 64-bit integer as a double, and two ids that round alike would pass for one event sent twice. */
+function hasRoundedId(headers: Record<string, unknown> = {}): boolean {
+  const rounded = Object.entries(headers).filter(
+    ([, value]) => Number.isInteger(value) && !Number.isSafeInteger(value),
+  );
+  return amqpAttributes(Object.fromEntries(rounded))("id") !== undefined;
 }
 
 function describe({ content, fields: { routingKey }, properties: { contentType, messageId } }: IncomingMessage) {
