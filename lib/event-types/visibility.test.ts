@@ -9,7 +9,7 @@ import { search } from "../search/search.ts";
 import { createSubscription } from "../subscriptions/create.ts";
 import { deleteSubscription } from "../subscriptions/delete.ts";
 import { updateSubscription } from "../subscriptions/update.ts";
-import { instanceAdmin, startHookwell } from "../testing/instance.ts";
+import { createTestInstance, instanceAdmin, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, untilIdle } from "../testing/traffic.ts";
 import { listEventTypes } from "./read.ts";
 import { saveEventType } from "./save.ts";
@@ -136,3 +136,15 @@ test("a customer can neither change an admin's shaping nor get round it with a s
   expect(own.requests.map(({ data }) => data)).toEqual([{}, { n: 0 }]);
   expect(prying.requests).toEqual([]);
 });
+
+test.each(["process.*", "process.payroll.*", "inbound.*"])(
+  "a tenant cannot loosen an instance admin's subscription to %s",
+  async (group) => {
+    const hookwell = await createTestInstance();
+    const settings = { eventTypes: [group], excludeFields: ["salary"] };
+    const loosen = ({ subscription }) =>
+      hookwell.call(updateSubscription, { ...subscription, excludeFields: null }, tenantAdmin);
+    await expect(loosen(await subscribe(hookwell, settings))).rejects.toMatchObject(forbidden);
+    expect(await loosen(await subscribe(hookwell, settings, tenantAdmin))).toMatchObject({ excludeFields: null });
+  },
+);

@@ -5,6 +5,7 @@ import { publicSubscription } from "../db/schema/catalogue.ts";
 import { subscription } from "../db/schema/endpoints.ts";
 import type { EndpointRef } from "../endpoints/lock.ts";
 import { loadCatalogue } from "../event-types/cache.ts";
+import { isProcessType } from "../event-types/catalogue.ts";
 import type { Context } from "../operation.ts";
 import { Problem } from "../problem.ts";
 import type { SubscriptionSettings } from "./fields.ts";
@@ -31,7 +32,8 @@ export async function checkChange(
   if (isInstanceAdmin(principal) || Object.keys(changes).every((field) => field === "active")) return;
   if (before.lockKeys) demandInstanceAdmin(principal, "Changing a subscription that holds keys to record locks");
   const isGranted = !(await db.$count(publicSubscription, eq(publicSubscription.id, before.id)));
-  if (isGranted && (await findInternal(context, before.tenantId, before.eventTypes))) {
+  if (!isGranted) return;
+  if (before.eventTypes.some(isMixedGroup) || (await findInternal(context, before.tenantId, before.eventTypes))) {
     demandInstanceAdmin(principal, "Changing a subscription to an internal type");
   }
 }
@@ -64,11 +66,14 @@ export async function recordWhoChoseTypes({ db, principal }: Context, id: string
   else await db.insert(publicSubscription).values({ id }).onConflictDoNothing();
 }
 
+/** Anyone may name such a group, and gets its published types. An instance admin's choice gets the internal ones too. */
+function isMixedGroup(pattern: string): boolean {
+  return pattern === "inbound.*" || (isProcessType(pattern) && pattern.endsWith("*"));
+}
+
 async function findInternal({ db }: Context, tenantId: string, patterns: string[]): Promise<string | undefined> {
   const catalogue = await loadCatalogue(db.sql);
-  return patterns.find((pattern) => {
-    const source = catalogue.sourceNamedBy(pattern);
-    // A group of processes matches those that are published.
-    return (source || !pattern.endsWith("*")) && catalogue.isInternal(pattern, tenantId, source);
-  });
+  return patterns.find(
+    (pattern) => !isMixedGroup(pattern) && catalogue.isInternal(pattern, tenantId, catalogue.sourceNamedBy(pattern)),
+  );
 }
