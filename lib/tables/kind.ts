@@ -6,6 +6,11 @@ import { newTableFields, type TableConfig, tableResource, tableSettings } from "
 
 const pastTense = { insert: "inserted", update: "updated", delete: "deleted" };
 
+/** A spread would take a field that the library was given as undefined for its removal. */
+function withSettings(config: TableConfig, settings: Partial<TableConfig>): TableConfig {
+  return { ...config, ...Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) };
+}
+
 export const tableKind = sourceKind({
   createInput: newTableFields,
   updateInput: tableSettings,
@@ -17,12 +22,12 @@ export const tableKind = sourceKind({
         select webhooks.default_source_name(relation) as name, webhooks.default_table_config(relation) as config
         from webhooks.find_table(${table}) as relation`.catch(explainRefusal),
     );
-    return { name: name ?? found.name, tenantId: tenant ?? null, config: { ...found.config, ...settings } };
+    return { name: name ?? found.name, tenantId: tenant ?? null, config: withSettings(found.config, settings) };
   },
 
   update(_context, source, { tenant, ...settings }) {
     if (tenant && settings.tenantColumn) throw invalidField("tenant", "Give either a tenant or a tenant column.");
-    const config = { ...(source.config as TableConfig), ...settings };
+    const config = withSettings(source.config as TableConfig, settings);
     if (tenant) config.tenantColumn = null;
     // Naming a column chooses the one that has this name today.
     const chosen = [...(settings.columns ?? []), settings.tenantColumn];

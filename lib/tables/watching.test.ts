@@ -157,3 +157,11 @@ test("the picker lists the application's tables, and flags names that suggest a 
   expect((await call(listWatchableTables, { cursor: first.nextCursor })).data).toMatchObject([{ table: "orders" }]);
   expect((await call(listWatchableTables, { search: "USER" })).data).toHaveLength(1);
 });
+
+test("a field that is given as undefined counts as left out", async () => {
+  const { call, watch, capture } = await createTables(orders);
+  const unset = { ignoreColumns: undefined, operations: undefined, conditions: undefined };
+  const { id: sourceId } = await watch({ columns: ["id"], tenantColumn: "account", ...unset });
+  await call(updateSource, { sourceId, published: true, tenantColumn: undefined });
+  expect(await capture("insert into orders values (1, 'acme', 5)")).toMatchObject([{ tenant: "acme" }]);
+});
