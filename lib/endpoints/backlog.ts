@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq, isNull, type SQL } from "drizzle-orm";
 import type { Database } from "../db/database.ts";
 import type { EndpointRow } from "../db/schema/endpoints.ts";
 import { queue } from "../db/schema/work.ts";
@@ -23,7 +23,7 @@ export async function cancelBacklogThen<Result>(
   for (let left = await db.$count(queue, eq(queue.endpointId, ref.endpointId)); left > batchSize; left -= batchSize) {
     cancelled += await atomically(async (context) => {
       await lockEndpoint(context.db, ref);
-      return cancel(context.db.sql, await backlog(context.db, ref).limit(batchSize));
+      return cancel(context.db.sql, await nextBatch(context.db, ref));
     });
   }
   return atomically(async (context) => {
@@ -32,9 +32,15 @@ export async function cancelBacklogThen<Result>(
   });
 }
 
-function backlog(db: Database, { endpointId }: EndpointRef) {
+/** Those that wait their turn go first, since cancelling the head of an ordering key would let the next one be sent. */
+async function nextBatch(db: Database, ref: EndpointRef) {
+  const waiting = await backlog(db, ref, isNull(queue.dueAt)).limit(batchSize);
+  return waiting.length > 0 ? waiting : backlog(db, ref).limit(batchSize);
+}
+
+function backlog(db: Database, { endpointId }: EndpointRef, condition?: SQL) {
   return db
     .select({ id: queue.deliveryId, tenantId: queue.tenantId, endpointId: queue.endpointId })
     .from(queue)
-    .where(eq(queue.endpointId, endpointId));
+    .where(and(eq(queue.endpointId, endpointId), condition));
 }

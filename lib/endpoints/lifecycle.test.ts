@@ -1,8 +1,11 @@
 import { expect, it } from "vitest";
 import { listAuditEntries } from "../audit/list.ts";
+import { operation } from "../operation.ts";
 import { listSubscriptions } from "../subscriptions/read.ts";
+import { addIdleEndpoint, routeAll } from "../testing/history.ts";
 import { createTestInstance, eventually } from "../testing/instance.ts";
 import { addEndpoint, addReceiver, emit, untilStatuses } from "../testing/traffic.ts";
+import { cancelBacklogThen } from "./backlog.ts";
 import { deleteEndpoint } from "./delete.ts";
 import { pauseEndpoint, resumeEndpoint } from "./pause.ts";
 import { getEndpoint } from "./read.ts";
@@ -93,4 +96,20 @@ it("shows a throttle until it ends, and re-enables a disabled endpoint", async (
   await sql`update webhooks.endpoint set collecting = false`;
   expect(await call(resumeEndpoint, receiver.ref)).toMatchObject({ disabledReason: null, collecting: true });
   await untilStatuses(hookwell, { delivered: 1 });
+});
+
+it("lets nothing through to an ordered endpoint between the batches that cancel its backlog", async () => {
+  const hookwell = await createTestInstance();
+  const { id: endpointId } = await addIdleEndpoint(hookwell, { ordering: "endpoint" });
+  await emit(hookwell.sql, { count: 2010 });
+  await routeAll(hookwell);
+  const due = () => hookwell.sql`select delivery_id from webhooks.queue where due_at is not null`;
+  const head = await due();
+
+  // Seen from another connection, as a worker would between two batches.
+  const cancelBacklog = operation({
+    ...deleteEndpoint,
+    run: (context, ref) => cancelBacklogThen(context, ref, due),
+  });
+  expect(await hookwell.call(cancelBacklog, { tenantId: "default", endpointId })).toEqual(head);
 });
