@@ -6,6 +6,7 @@ import { getEvent, listEvents } from "../events/read.ts";
 import { replayEvent } from "../events/replay.ts";
 import { sendTestEvent } from "../events/send-test.ts";
 import { previewSubscription } from "../subscriptions/preview.ts";
+import { addIdleEndpoint, routeAll } from "../testing/history.ts";
 import { createTestInstance, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, untilIdle, untilStatuses } from "../testing/traffic.ts";
 import { getEventType, listEventTypes } from "./read.ts";
@@ -122,4 +123,18 @@ test("a test from the portal carries the type's example and nothing else, so man
   await send({ type: name });
   expect(receiver.requests[0].data).toEqual({ id: 7 });
   await expect(send({})).rejects.toMatchObject({ code: "rate_limited" });
+});
+
+test("an event that is replayed to one endpoint stays set aside for the others", async () => {
+  const hookwell = await createTestInstance();
+  const [{ id: endpointId }] = [await addIdleEndpoint(hookwell), await addIdleEndpoint(hookwell)];
+  await hookwell.call(saveEventType, { name, schema: needsId });
+  const [eventId] = await emit(hookwell.sql);
+  await routeAll(hookwell);
+  await hookwell.call(saveEventType, { name, schema: null });
+
+  expect(await hookwell.call(replayEvent, { eventId, endpointId })).toEqual({ created: 1 });
+  expect(await hookwell.call(getEvent, { eventId })).toMatchObject({ routing: "set_aside" });
+  expect(await hookwell.call(replayEvent, { eventId })).toEqual({ created: 1 });
+  expect(await hookwell.call(getEvent, { eventId })).toMatchObject({ routing: "routed" });
 });

@@ -24,7 +24,8 @@ export async function backfill(sql: Sql, { tenantId, eventIds, endpointId, ...op
   await lockTenants(sql, [tenantId]);
   const routing = await loadRouting(sql, [tenantId], options);
   const taken = eventIds.slice(0, Math.ceil(deliveriesPerCall / (routing.tables.get(tenantId)?.fanOut() ?? 1)));
-  const events = await claimRouted(sql, tenantId, taken);
+  const events = await readRouted(sql, tenantId, taken);
+  await clearSetAside(sql, events, endpointId);
   const existing = await findExisting(sql, taken);
   const wants = (deliveryId: string, to: string) => !existing.has(deliveryId) && to === (endpointId ?? to);
 
@@ -39,15 +40,20 @@ export async function backfill(sql: Sql, { tenantId, eventIds, endpointId, ...op
 }
 
 /** Leaves an event that is still in the outbox to the router, which counts on none of its deliveries existing. */
-async function claimRouted(sql: Sql, tenantId: string, eventIds: string[]): Promise<RoutableEvent[]> {
+async function readRouted(sql: Sql, tenantId: string, eventIds: string[]): Promise<RoutableEvent[]> {
   const unrouted = await findUnrouted(
     sql,
     eventIds.map((id) => ({ id, tenantId })),
   );
   const ids = eventIds.filter((id) => !unrouted.has(id));
+  return readRoutable(sql, ids);
+}
+
+/** An event that is replayed to just one of its endpoints stays set aside, which shows that the others still lack it. */
+async function clearSetAside(sql: Sql, events: RoutableEvent[], endpointId: string | undefined): Promise<void> {
+  const ids = events.filter((event) => !endpointId || event.endpointId === endpointId).map(({ eventId }) => eventId);
   await sql`
     update webhooks.event set set_aside_reason = null where id = any (${ids}::uuid[]) and set_aside_reason is not null`;
-  return readRoutable(sql, ids);
 }
 
 /** The ids of the events' deliveries. */
