@@ -96,8 +96,9 @@ async function changeDeliveries(sql: Sql, work: DeliveryWork, options: RoutingOp
     ...(oldestFirst ? { afterId: work.cursor } : { beforeId: work.cursor }),
   };
   const found = await findDeliveries(sql, filter, { limit: rowsPerBatch, oldestFirst });
-  if (work.action === "replay") await reshape(sql, found, options);
-  const changed = await apply(sql, await lockStillMatching(sql, found, filter));
+  const locked = await lockStillMatching(sql, found, filter);
+  if (work.action === "replay") await reshape(sql, locked, options);
+  const changed = await apply(sql, locked);
   return { visited: found.map(({ id }) => id), changed, isLast: found.length < rowsPerBatch };
 }
 

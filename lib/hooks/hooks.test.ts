@@ -1,13 +1,15 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Router } from "../../worker/route/router.ts";
+import { runBulkBatch } from "../bulk/run.ts";
 import { replayDelivery } from "../deliveries/actions.ts";
 import { getDelivery, listDeliveries } from "../deliveries/read.ts";
+import { eraseEvent } from "../events/erase.ts";
 import { replayEvent } from "../events/replay.ts";
 import { getStats } from "../stats/read.ts";
-import { addIdleEndpoint } from "../testing/history.ts";
+import { addDeliveries, addIdleEndpoint } from "../testing/history.ts";
 import { createTestInstance, eventually, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, untilStatuses } from "../testing/traffic.ts";
 import { Hooks } from "./hooks.ts";
@@ -118,4 +120,36 @@ test("slow hooks get one event a batch, tenant by tenant and in order, and hold 
   expect(await routeBatch()).toEqual([a1, c1, b1, a2]);
   expect(await routeBatch()).toEqual([a1, c1, b1, a2, a3]);
   expect(await sql`table webhooks.outbox`).toHaveLength(0);
+});
+
+test("an event that is erased while a replay runs its hook leaves no body behind", async () => {
+  const path = writeConfig(`
+    import { existsSync, writeFileSync } from "node:fs";
+    export default { hooks: { "order.created": async ({ data }) => {
+      if (!existsSync(__filename + ".mended")) throw new TypeError();
+      writeFileSync(__filename + ".running", "");
+      while (!existsSync(__filename + ".released")) await new Promise((resolve) => setTimeout(resolve, 5));
+      return data;
+    } } };`);
+  const hookwell = await createTestInstance({ WEBHOOKS_CONFIG: path });
+  const { sql } = hookwell;
+  await addIdleEndpoint(hookwell);
+  const [{ id: deliveryId, eventId }] = await addDeliveries(hookwell);
+  writeFileSync(`${path}.mended`, "");
+  await hookwell.call(replayDelivery, { deliveryId });
+
+  const replaying = runBulkBatch(hookwell.runtime);
+  await eventually(() => expect(existsSync(`${path}.running`)).toBe(true));
+  const erasing = hookwell.call(eraseEvent, { eventId });
+  await eventually(async () => {
+    const erasedOrWaiting = await sql`
+      select from webhooks.event where erased_at is not null
+      union all select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+    expect(erasedOrWaiting).not.toHaveLength(0);
+  });
+  writeFileSync(`${path}.released`, "");
+  await Promise.all([replaying, erasing]);
+  expect(await sql`select body, finished_at is not null as is_finished from webhooks.delivery`).toEqual([
+    { body: null, isFinished: true },
+  ]);
 });

@@ -25,7 +25,10 @@ export async function askWorkerToReplay({ db, principal }: Context, tenantId: st
     .values({ tenantId, action: "replay", filter: { ids }, total: ids.length, actor: principal.actor });
 }
 
-/** Makes the bodies of unshaped deliveries anew, by today's subscriptions and hooks, so that they can be replayed. */
+/**
+ * Makes the bodies of unshaped deliveries anew, by today's subscriptions and hooks, so that they can be replayed. The
+ * caller holds their tenants' locks, or a body could be written after its event was erased.
+ */
 export async function reshape(sql: Sql, deliveries: readonly DeliveryRef[], options: RoutingOptions): Promise<void> {
   const unshaped = await findUnshaped(sql, deliveries);
   if (unshaped.length === 0) return;
