@@ -5,7 +5,7 @@ import type { Streak } from "../policy/health.ts";
 import type { Pace } from "../policy/pace.ts";
 
 /** Everything that decides when an unfinished delivery is sent. */
-export interface Circumstances extends Pick<EndpointRow, "rateLimit"> {
+export interface Circumstances extends Pick<EndpointRow, "kind" | "rateLimit"> {
   now: Date;
   /** Null while it waits its turn. */
   dueAt: Date | null;
@@ -31,7 +31,7 @@ export async function readCircumstances(sql: Sql, deliveryId: string): Promise<C
       exists (
         select from webhooks.delivery_attempt attempt
         where delivery_id = queue.delivery_id and ${attemptOutcome(sql)} = 'in_flight') as is_in_flight,
-      endpoint.status as endpoint_status, endpoint.rate_limit, lane.streak, lane.pace, lane.lacks_secret,
+      endpoint.status as endpoint_status, endpoint.kind, endpoint.rate_limit, lane.streak, lane.pace, lane.lacks_secret,
       (select sending_paused_at is not null from webhooks.instance) as is_sending_paused,
       exists (select from webhooks.worker where expires_at > now()) as has_worker
     from webhooks.queue

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { holdsDeliveries } from "../policy/health.ts";
-import { allowance } from "../policy/pace.ts";
+import { allowance, creditLeft } from "../policy/pace.ts";
 import type { Circumstances } from "./circumstances.ts";
 
 const messages = {
@@ -14,6 +14,7 @@ const messages = {
   endpoint_unhealthy: "The endpoint is unhealthy. It is held until a probe succeeds, and uses no retries.",
   throttled: "The receiver asked for a pause. It is sent when that is over.",
   retry_scheduled: "It is tried again at the next time on the endpoint's retry schedule.",
+  no_consumer: "Nobody is pulling from the endpoint. It is held until a consumer asks, and uses no retries.",
   rate_limited: "The endpoint's rate limit is used up. It is sent as soon as the limit allows.",
   due: "It is due, and is sent as soon as a worker has a free slot for the endpoint.",
 };
@@ -37,7 +38,9 @@ function firstObstacle(state: Circumstances): Reason {
   if (hold) return hold;
   if (!state.hasWorker) return "no_worker";
   if (state.lacksSecret) return "no_secret";
-  return allowance(state.pace ?? {}, state.rateLimit, state.now.getTime()).count === 0 ? "rate_limited" : "due";
+  const [pace, now] = [state.pace ?? {}, state.now.getTime()];
+  if (state.kind === "pull" && creditLeft(pace, now) <= 0) return "no_consumer";
+  return allowance(pace, state.rateLimit, now).count === 0 ? "rate_limited" : "due";
 }
 
 /** What Send Now overrides. */

@@ -23,6 +23,9 @@ export const eraseEvent = operation({
     const cancelled = await cancel(sql, deliveries);
     const ids = deliveries.map((delivery) => delivery.id);
     await sql`update webhooks.delivery set body = null where id = any (${ids}::uuid[])`;
+    await sql`
+      update webhooks.pull_message set body = '', expires_at = case when taken_at is null then now() else expires_at end
+      where delivery_id = any (${ids}::uuid[])`;
     // An attempt that is under way is closed, or its worker would store the reply afterwards.
     await sql`
       update webhooks.delivery_attempt

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { getDelivery } from "../deliveries/read.ts";
 import { createEndpoint } from "../endpoints/create.ts";
 import { listEndpoints } from "../endpoints/read.ts";
+import { eraseEvent } from "../events/erase.ts";
 import { verifyWebhook } from "../signing/verify.ts";
-import { createTestInstance, startHookwell } from "../testing/instance.ts";
-import { addReceiver, emit, storedAttempts, untilIdle, untilStatuses } from "../testing/traffic.ts";
+import { createTestInstance, eventually, startHookwell } from "../testing/instance.ts";
+import { addReceiver, emit, storedAttempts, storedDeliveries, untilIdle, untilStatuses } from "../testing/traffic.ts";
 import { acknowledgeDeliveries } from "./acknowledge.ts";
 import { cleanUpAfterPulling } from "./clean-up.ts";
 import { pullDeliveries } from "./pull.ts";
@@ -97,4 +99,32 @@ test("a temporary endpoint is deleted once nobody has pulled from it for its tim
 
   await cleanUpAfterPulling(hookwell.runtime);
   expect((await hookwell.call(listEndpoints)).data.map(({ id }) => id)).toEqual([lasting.id, inUse.id]);
+});
+
+test("an erased event cannot be pulled, even if it was on offer", async () => {
+  const hookwell = await startHookwell();
+  const { sql } = hookwell;
+  const consumer = await addConsumer(hookwell);
+  // As a consumer leaves it that was waiting, and is gone.
+  await sql`update webhooks.lane set pace = ${sql.json({ credit: { count: 1, until: Date.now() + 60_000 } })}`;
+  const [eventId] = await emit(sql);
+  await eventually(async () => expect(await sql`select from webhooks.pull_message`).toHaveLength(1));
+
+  await hookwell.call(eraseEvent, { eventId });
+  expect(await sql`select from webhooks.pull_message where body <> ''`).toHaveLength(0);
+  expect(await consumer.pull({ waitSeconds: 1 })).toEqual([]);
+  await untilIdle(hookwell);
+  await untilStatuses(hookwell, { cancelled: 1 });
+});
+
+test("a delivery says that it waits for a consumer", async () => {
+  const hookwell = await startHookwell();
+  await addConsumer(hookwell);
+  await emit(hookwell.sql);
+  await untilStatuses(hookwell, { pending: 1 });
+  const [{ id: deliveryId }] = await storedDeliveries(hookwell);
+  await eventually(async () =>
+    expect((await hookwell.call(getDelivery, { deliveryId })).next.reason).not.toBe("no_worker"),
+  );
+  expect((await hookwell.call(getDelivery, { deliveryId })).next.reason).toBe("no_consumer");
 });

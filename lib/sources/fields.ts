@@ -18,7 +18,7 @@ export const columnNameSchema = storableText(200).trim().min(1);
 export const sourceSettings = z
   .object({
     active: z.boolean().describe("An inactive source makes no events."),
-    published: z.boolean().describe("Until then, only an instance admin sees its events or subscribes to them."),
+    published: z.boolean().describe("Until then, no tenant sees its events, and only an instance admin subscribes."),
     readers: z.array(tenantIdSchema).max(1000).nullable().describe("Narrows a published source to these tenants."),
     lockColumns: z
       .array(columnNameSchema)
