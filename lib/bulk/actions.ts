@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Permission } from "../access/principal.ts";
 import type { Sql } from "../db/database.ts";
 import type { deliveryActions } from "../db/schema/bulk.ts";
 import { deliveryStatuses } from "../db/schema/history.ts";
+import { cancelDelivery, deleteDelivery, replayDelivery, sendDeliveryNow } from "../deliveries/actions.ts";
 import {
   type DeliveryStatus,
   deliveryFilterSchema,
@@ -12,10 +12,12 @@ import {
 import { eventFilterSchema } from "../events/filter.ts";
 import { onlyEndpointField } from "../events/replay.ts";
 import { idSchema } from "../ids.ts";
+import type { Operation } from "../operation.ts";
 import { cancel, type DeliveryRef, remove, replay, sendNow } from "../queue/transitions.ts";
 
 interface Rule {
-  permission: Permission;
+  /** The same action on one delivery, which decides who may take it. */
+  single: Operation;
   /** The deliveries that it can change. Others are neither counted nor visited. */
   statuses: readonly DeliveryStatus[];
   /**
@@ -27,10 +29,10 @@ interface Rule {
 }
 
 export const rules: Record<(typeof deliveryActions)[number], Rule> = {
-  "send-now": { permission: "webhooks.manage", statuses: unfinishedStatuses, oldestFirst: true, apply: sendNow },
-  replay: { permission: "webhooks.manage", statuses: finishedStatuses, oldestFirst: true, apply: replay },
-  cancel: { permission: "webhooks.manage", statuses: unfinishedStatuses, oldestFirst: false, apply: cancel },
-  delete: { permission: "webhooks.admin", statuses: deliveryStatuses, oldestFirst: false, apply: remove },
+  "send-now": { single: sendDeliveryNow, statuses: unfinishedStatuses, oldestFirst: true, apply: sendNow },
+  replay: { single: replayDelivery, statuses: finishedStatuses, oldestFirst: true, apply: replay },
+  cancel: { single: cancelDelivery, statuses: unfinishedStatuses, oldestFirst: false, apply: cancel },
+  delete: { single: deleteDelivery, statuses: deliveryStatuses, oldestFirst: false, apply: remove },
 };
 
 export const deliverySelectionSchema = deliveryFilterSchema.extend({

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { can } from "../access/principal.ts";
 import { onlyRow } from "../db/database.ts";
 import { countScanned, reachOf } from "../db/scan.ts";
 import { bulkOperation, deliveryActions } from "../db/schema/bulk.ts";
@@ -10,7 +9,7 @@ import { seesInternal } from "../event-types/visibility.ts";
 import { eventMatches, scanEvents } from "../events/filter.ts";
 import { timeRangeFields } from "../events/time-range.ts";
 import { tenantIdSchema } from "../input.ts";
-import { type Context, operation } from "../operation.ts";
+import { type Context, isAllowed, operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
 import { deliverySelectionSchema, eventSelectionSchema, rules } from "./actions.ts";
 import { type BulkOperation, bulkOperationSchema, toBulkOperation } from "./operations.ts";
@@ -34,8 +33,14 @@ export const bulkDeliveries = operation({
   output: countOrOperation,
   async run(context, { tenantId, action, dryRun, ...input }) {
     const filter = { ...input.filter, ...scopeOf(context) };
-    const { permission, statuses } = rules[action];
-    if (!can(context.principal, permission)) throw new Problem("forbidden", `This needs ${permission}.`);
+    const { single, statuses } = rules[action];
+    if (!isAllowed(context.principal, single)) {
+      const { isPortal } = context.principal;
+      throw new Problem(
+        "forbidden",
+        isPortal ? `The portal cannot ${action} deliveries.` : `This needs ${single.permission}.`,
+      );
+    }
     const selection = { ...filter, tenantId, statuses };
     if (dryRun) return countDeliveriesWithin(context.db.sql, selection, reachOf());
     const total = await countDeliveries(context.db.sql, selection);

@@ -7,7 +7,6 @@ import { portalRoles, portalSession } from "../db/schema/portal.ts";
 import { tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
-import { lockTenant } from "../tenants/resource.ts";
 import { generateToken } from "./token.ts";
 
 const lifetime = z
@@ -35,7 +34,6 @@ export const createPortalLink = operation({
   async run({ db, audit, principal, settings }, { tenantId, role, expiresInSeconds, sessionSeconds }) {
     if (tenantId === "system") throw new Problem("forbidden", "The system tenant has no portal.");
     if (role === "manage") demandAdmin(principal, "A link that can reveal secrets");
-    await lockTenant(db, tenantId);
     const { token, tokenHash } = generateToken();
     const expiresAt = sql`${now} + make_interval(secs => ${expiresInSeconds})`;
     const link = onlyRow(

@@ -104,3 +104,23 @@ test("a session's requests keep their digits, and meet the portal's limits", asy
   expect(await post("createSubscription", token, body)).toMatchObject({ filter: { text: filter } });
   expect(await post("createSubscription", token, "{")).toMatchObject({ code: "invalid_json" });
 });
+
+test("a session can do in bulk only what it can do to one delivery", async () => {
+  const { open, post } = await setUp();
+  const token = await open();
+  const codeOf = async (action) => (await post("bulkDeliveries", token, JSON.stringify({ action, filter: {} }))).code;
+  expect(await Promise.all(["replay", "send-now", "cancel", "delete"].map(codeOf))).toEqual([
+    undefined,
+    undefined,
+    "forbidden",
+    "forbidden",
+  ]);
+});
+
+test("a link, which is made for every page view, leaves the router's copy of the subscriptions valid", async () => {
+  const { link, sql } = await setUp();
+  const version = () => sql`select routing_version from webhooks.tenant where id = 'acme'`;
+  const before = await version();
+  await link();
+  expect(await version()).toEqual(before);
+});
