@@ -1,4 +1,4 @@
-import { and, desc, isNull, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { anyContains, equalsIfGiven } from "../db/conditions.ts";
 import { tenant } from "../db/schema/tenancy.ts";
@@ -28,15 +28,21 @@ export const listTenants = operation({
   async run({ db, principal }, { search, limit, cursor }) {
     // The cursor holds the id alone, because a time would lose its microseconds on the way. Tenants' rows never go.
     const lastId = readCursor(cursor, /^[!-~]+$/);
+    const isInScope = equalsIfGiven(tenant.id, principal.tenantId ?? undefined);
+    const lastPlace = (id: string) =>
+      db
+        .select({ createdAt: tenant.createdAt, id: tenant.id })
+        .from(tenant)
+        .where(and(eq(tenant.id, id), isInScope));
     const rows = await db
       .select()
       .from(tenant)
       .where(
         and(
           isNull(tenant.deletedAt),
-          equalsIfGiven(tenant.id, principal.tenantId ?? undefined),
+          isInScope,
           anyContains([tenant.id, tenant.name], search),
-          lastId ? sql`(created_at, id) < (select created_at, id from ${tenant} where id = ${lastId})` : undefined,
+          lastId ? sql`(created_at, id) < ${lastPlace(lastId)}` : undefined,
         ),
       )
       .orderBy(desc(tenant.createdAt), desc(tenant.id))

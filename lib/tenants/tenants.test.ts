@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { createApiKey } from "../api-keys/create.ts";
 import { listApiKeys } from "../api-keys/list.ts";
 import { listEndpoints } from "../endpoints/read.ts";
+import { cursorAt } from "../paging.ts";
 import { createTestInstance } from "../testing/instance.ts";
 import { addEndpoint } from "../testing/traffic.ts";
 import { createTenant } from "./create.ts";
@@ -52,4 +53,11 @@ it("deletes a tenant with its keys and endpoints, for good", async () => {
   for (const tenantId of ["default", "system"]) {
     await expect(call(deleteTenant, { tenantId })).rejects.toMatchObject({ code: "invalid_state" });
   }
+});
+
+it("does not tell a tenant, through a cursor, which other tenants exist", async () => {
+  const { call } = await createTestInstance();
+  for (const id of ["acme", "rival"]) await call(createTenant, { id });
+  const after = (id) => call(listTenants, { cursor: cursorAt(id) }, { role: "view", tenantId: "acme", actor: "test" });
+  expect(await after("rival")).toEqual(await after("nobody"));
 });
