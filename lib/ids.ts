@@ -1,8 +1,9 @@
 import { z } from "zod";
 
 /**
- * An id is a prefix and 32 hex digits: 13 for the microsecond of its creation, 19 at random. The database stores the
- * digits as a `uuid`, which halves the indexes that every delivery writes. Code only ever sees the prefixed form.
+ * An id is a prefix and 32 hex digits: 13 for the microsecond of its creation, then the last 19 of a random UUID, which
+ * hold 74 random bits. The database stores the digits as a `uuid`, which halves the indexes that every delivery writes.
+ * Callers only ever see the prefixed form.
  */
 export type IdPrefix = "evt" | "dlv" | "ep" | "sub" | "sec" | "key" | "aud" | "bulk" | "usr" | "wrk" | "src" | "ps";
 

@@ -27,7 +27,7 @@ export async function raiseAlerts(sql: Sql, raised: RaisedAlert[]): Promise<void
     select endpoint_id, type, count(*)
     from unnest(${alerts.map((alert) => alert.endpointId)}::uuid[], ${alerts.map((alert) => alert.type)}::text[])
       as raised (endpoint_id, type)
-    group by endpoint_id, type
+    group by endpoint_id, type order by endpoint_id, type
     on conflict (endpoint_id, type) do update set occurrences = pending.occurrences + excluded.occurrences`.execute();
 }
 

@@ -2,8 +2,7 @@ import { and, desc, gte, lt } from "drizzle-orm";
 import { z } from "zod";
 import { afterIdCursor, equalsIfGiven } from "../db/conditions.ts";
 import { auditEntry } from "../db/schema/tenancy.ts";
-import { timeRangeFields } from "../events/time-range.ts";
-import { firstIdAt } from "../ids.ts";
+import { idRange, timeRangeFields } from "../events/time-range.ts";
 import { storableText, tenantIdSchema } from "../input.ts";
 import { operation } from "../operation.ts";
 import { pageFields, pageSchema, toPage } from "../paging.ts";
@@ -37,7 +36,8 @@ export const listAuditEntries = operation({
     ...pageFields,
   }),
   output: pageSchema(auditEntrySchema),
-  async run({ db }, { since, until, limit, ...input }) {
+  async run({ db }, { limit, ...input }) {
+    const { first, end } = idRange("aud", input);
     const rows = await db
       .select()
       .from(auditEntry)
@@ -47,8 +47,8 @@ export const listAuditEntries = operation({
           equalsIfGiven(auditEntry.actor, input.actor),
           equalsIfGiven(auditEntry.action, input.action),
           equalsIfGiven(auditEntry.targetId, input.targetId),
-          since ? gte(auditEntry.id, firstIdAt("aud", new Date(since))) : undefined,
-          until ? lt(auditEntry.id, firstIdAt("aud", new Date(until))) : undefined,
+          first ? gte(auditEntry.id, first) : undefined,
+          end ? lt(auditEntry.id, end) : undefined,
           afterIdCursor(auditEntry.id, "aud", input.cursor),
         ),
       )

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { firstIdAt } from "../ids.ts";
+import { firstIdAt, type IdPrefix } from "../ids.ts";
 
 const timeSchema = z
   .string()
@@ -13,7 +13,7 @@ export const timeRangeFields = {
   until: timeSchema.optional().describe("Before this time."),
 };
 
-/** The ids of what was published in the range: `first` and up, below `end`. */
-export function idRange(prefix: "evt" | "dlv", { since, until }: { since?: string; until?: string }) {
+/** The ids of what was made in the range: `first` and up, below `end`. */
+export function idRange(prefix: IdPrefix, { since, until }: { since?: string; until?: string }) {
   return { first: since && firstIdAt(prefix, new Date(since)), end: until && firstIdAt(prefix, new Date(until)) };
 }

@@ -62,19 +62,18 @@ async function readSources({ db: { sql }, keyring }: Runtime, ids: string[]): Pr
 
 function open(keyring: Runtime["keyring"], row: Row): OpenSource {
   const { id, name, tenantId, active, config, isOverlapping } = row;
-  const createVerifier = () => {
+  const key = `${id} ${isOverlapping} ${row.encryptedSecrets}`;
+
+  function createVerifier(): Verifier {
     const { current, previous } = readSecrets<InboundSecrets>(keyring, row);
-    return providers[config.scheme].createVerifier(previous && isOverlapping ? [current, previous] : [current]);
-  };
-  const key = `${id} ${config.scheme} ${isOverlapping} ${row.encryptedSecrets}`;
-  let verifier = verifiers.get(key);
+    const verifier = providers[config.scheme].createVerifier(
+      previous && isOverlapping ? [current, previous] : [current],
+    );
+    verifiers.set(key, verifier);
+    return verifier;
+  }
+
   // Made on first use, so that a source whose secret cannot be read fails alone.
-  const verify: Verifier = (request) => {
-    if (!verifier) {
-      verifier = createVerifier();
-      verifiers.set(key, verifier);
-    }
-    return verifier(request);
-  };
+  const verify: Verifier = (request) => (verifiers.get(key) ?? createVerifier())(request);
   return { id, name, tenantId, active, ...config, verify };
 }

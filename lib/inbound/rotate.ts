@@ -1,18 +1,16 @@
 import { eq } from "drizzle-orm";
-import { z } from "zod";
 import { onlyRow } from "../db/database.ts";
 import { now } from "../db/schema/columns.ts";
 import { source } from "../db/schema/sources.ts";
 import { operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
+import { overlapSecondsSchema } from "../secrets/overlap.ts";
 import { sourceRef } from "../sources/fields.ts";
 import { findSourceRow } from "../sources/find.ts";
 import { sourceSchema, toSource } from "../sources/resource.ts";
 import { readSecrets, sealSecrets } from "../sources/secrets.ts";
 import type { InboundConfig } from "./kind.ts";
 import { checkSecret, type InboundSecrets, secretField } from "./secrets.ts";
-
-const day = 86_400;
 
 export const rotateSourceSecret = operation({
   name: "source.rotate_secret",
@@ -21,12 +19,9 @@ export const rotateSourceSecret = operation({
   instanceOnly: true,
   input: sourceRef.extend({
     secret: secretField,
-    overlapSeconds: z
-      .int()
-      .min(0)
-      .max(30 * day)
-      .default(day)
-      .describe("How long the old secret stays valid beside the new one. Zero ends it, as after a leak."),
+    overlapSeconds: overlapSecondsSchema.describe(
+      "How long the old secret stays valid beside the new one. Zero ends it, as after a leak.",
+    ),
   }),
   output: sourceSchema,
   async run(context, { sourceId, secret, overlapSeconds }) {

@@ -3,6 +3,7 @@ import { auditEntry } from "../db/schema/tenancy.ts";
 import { sealContext } from "../endpoints/sealed.ts";
 import type { IdPrefix } from "../ids.ts";
 import type { Runtime } from "../runtime.ts";
+import { secretsContext } from "../sources/secrets.ts";
 import { checkInstance, keyCheckContext } from "./check.ts";
 
 const batchSize = 200;
@@ -25,12 +26,7 @@ export const sealedColumns: SealedColumn[] = [
   { table: "endpoint", column: "encrypted_legacy_secret", ...ofEndpoint("legacy_secret") },
   { table: "endpoint", column: "encrypted_tls", ...ofEndpoint("tls") },
   { table: "endpoint_secret", column: "encrypted_secret", ...ofEndpoint("secret", "endpoint_id") },
-  {
-    table: "source",
-    column: "encrypted_secrets",
-    owner: { column: "id", prefix: "src" },
-    contextOf: (id) => `${id}.secrets`,
-  },
+  { table: "source", column: "encrypted_secrets", owner: { column: "id", prefix: "src" }, contextOf: secretsContext },
 ];
 
 /** Moves everything that is encrypted to the newest master key. It can run beside live edits, and can be repeated. */

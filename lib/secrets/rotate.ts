@@ -1,14 +1,12 @@
 import { and, desc, eq, sql } from "drizzle-orm";
-import { z } from "zod";
 import { now } from "../db/schema/columns.ts";
 import { endpointSecret } from "../db/schema/endpoints.ts";
 import { endpointRef, lockEndpoint, saveEndpoint } from "../endpoints/lock.ts";
 import { operation } from "../operation.ts";
 import { invalidField, Problem } from "../problem.ts";
 import { addSecret, chooseSecret, returnedSecret, secretChoice } from "./add.ts";
+import { overlapSecondsSchema } from "./overlap.ts";
 import { isUsable, revoked, secretColumns, secretSchema } from "./resource.ts";
-
-const day = 86_400;
 
 /** Each one adds a signature to every request. */
 const maxUsableSecrets = 10;
@@ -19,12 +17,9 @@ export const rotateSecret = operation({
   permission: "webhooks.admin",
   input: endpointRef.extend({
     ...secretChoice.shape,
-    overlapSeconds: z
-      .int()
-      .min(0)
-      .max(30 * day)
-      .default(day)
-      .describe("How long the old secrets sign beside the new one. Zero revokes them, as after a leak."),
+    overlapSeconds: overlapSecondsSchema.describe(
+      "How long the old secrets sign beside the new one. Zero revokes them, as after a leak.",
+    ),
   }),
   output: secretSchema.extend(returnedSecret),
   async run(context, input) {

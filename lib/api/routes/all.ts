@@ -5,7 +5,6 @@ import { deliveryRoutes } from "./deliveries.ts";
 import { endpointRoutes } from "./endpoints.ts";
 import { eventTypeRoutes } from "./event-types.ts";
 import { eventRoutes } from "./events.ts";
-import { ingestRoutes } from "./ingest.ts";
 import { instanceRoutes } from "./instance.ts";
 import { portalRoutes } from "./portal.ts";
 import { sourceRoutes } from "./sources.ts";
@@ -19,7 +18,6 @@ export const allRoutes: Route[] = [
   ...subscriptionRoutes,
   ...eventTypeRoutes,
   ...sourceRoutes,
-  ...ingestRoutes,
   ...tenantRoutes,
   ...apiKeyRoutes,
   ...portalRoutes,

@@ -1,3 +1,5 @@
+import { getSourceActivity } from "../../inbound/activity.ts";
+import { rotateSourceSecret } from "../../inbound/rotate.ts";
 import { deleteSource } from "../../sources/delete.ts";
 import { getSource, listSources } from "../../sources/read.ts";
 import { createSource, updateSource } from "../../sources/save.ts";
@@ -15,4 +17,6 @@ export const sourceRoutes = [
   route("delete", source, deleteSource, { status: 204 }),
   route("post", `${source}/repair`, repairSource),
   route("get", "/watchable-tables", listWatchableTables),
+  route("get", `${source}/activity`, getSourceActivity),
+  route("post", `${source}/rotate-secret`, rotateSourceSecret),
 ];
