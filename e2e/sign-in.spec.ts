@@ -65,6 +65,20 @@ test("single sign-on admits a verified address that an admin added, and no other
   await expect(page).toHaveURL("/?range=7d");
 });
 
+test("signing in leaves alone the cookies of another next-auth application", async ({ page, hookwell, baseURL }) => {
+  const names = ["session-token", "csrf-token", "callback-url", "pkce.code_verifier", "state", "nonce"];
+  const theirs = names.map((name) => ({ name: `authjs.${name}`, value: "%2Ftheirs" }));
+  await page.context().addCookies(theirs.map((cookie) => ({ ...cookie, url: baseURL })));
+  hookwell.oidc.account = { email: firstAdmin.email, email_verified: true };
+  await page.goto("/sign-in");
+  await page.getByRole("button", { name: "Continue with single sign-on" }).click();
+  await expect(page.getByRole("button", { name: "Account" })).toBeVisible();
+  await page.request.get("/api/auth/csrf");
+
+  const kept = (await page.context().cookies()).map(({ name, value }) => ({ name, value }));
+  expect(kept).toEqual(expect.arrayContaining(theirs));
+});
+
 test("a demoted user's open form is refused, and a removed user is signed out", async ({ page, hookwell, signIn }) => {
   const user = await hookwell.addUser({ role: "admin" });
   await signIn(user);

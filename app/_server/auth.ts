@@ -4,7 +4,7 @@ import Credentials from "next-auth/providers/credentials";
 import { rethrowSafely } from "@/lib/operation.ts";
 import { isProblem } from "@/lib/problem.ts";
 import { type Runtime, sharedRuntime } from "@/lib/runtime.ts";
-import { type SessionClaims, signInWithOidc, signInWithPassword } from "@/lib/users/sign-in.ts";
+import { type SessionClaims, sessionSeconds, signInWithOidc, signInWithPassword } from "@/lib/users/sign-in.ts";
 
 declare module "next-auth" {
   interface User {
@@ -14,8 +14,6 @@ declare module "next-auth" {
     claims?: SessionClaims;
   }
 }
-
-const sessionSeconds = 7 * 86_400;
 
 function passwordProvider(runtime: Runtime): Provider {
   return Credentials({
@@ -46,6 +44,19 @@ function oidcProviders(runtime: Runtime): Provider[] {
   ];
 }
 
+/** Cookies ignore ports, so the default names would clash with an application on the same host that uses next-auth. */
+function cookieNames(protocol: string): NextAuthConfig["cookies"] {
+  const named = (name: string) => ({ name: `${protocol === "https:" ? "__Host-" : ""}hookwell.${name}` });
+  return {
+    sessionToken: named("session"),
+    csrfToken: named("csrf"),
+    callbackUrl: named("next"),
+    pkceCodeVerifier: named("pkce"),
+    state: named("state"),
+    nonce: named("nonce"),
+  };
+}
+
 function configure(): NextAuthConfig {
   const runtime = sharedRuntime();
   const { origin, protocol } = new URL(runtime.settings.publicUrl);
@@ -56,8 +67,7 @@ function configure(): NextAuthConfig {
     secret: runtime.keyring.derive("session").toString("base64"),
     trustHost: true,
     session: { strategy: "jwt", maxAge: sessionSeconds },
-    // Cookies ignore ports, so the default name would clash with an application on the same host that uses next-auth.
-    cookies: { sessionToken: { name: `${protocol === "https:" ? "__Host-" : ""}hookwell.session` } },
+    cookies: cookieNames(protocol),
     pages: { signIn: "/sign-in", error: "/sign-in" },
     providers: [passwordProvider(runtime), ...oidcProviders(runtime)],
     callbacks: {

@@ -11,10 +11,14 @@ import { verifyPassword } from "./password.ts";
 import { forgetAttempts, spendAttempt } from "./throttle.ts";
 import { emailSchema } from "./user.ts";
 
+export const sessionSeconds = 7 * 86_400;
+
 /** All that a session holds. The role is not here: it is read again on every request. */
 export interface SessionClaims {
   userId: string;
   sessionVersion: number;
+  /** Unix milliseconds. The cookie's own expiry is no limit, since next-auth renews it for whoever holds it. */
+  endsAt: number;
 }
 
 export interface SignedInUser extends Principal {
@@ -46,10 +50,11 @@ export async function signInWithOidc(
   return user ? beginSession(runtime.db, user, "oidc") : null;
 }
 
-/** Null once the user or their tenant is gone, or their password has changed. */
+/** Null once the session has ended, the user or their tenant is gone, or their password has changed. */
 export async function userOfSession({ db }: Runtime, claims: SessionClaims): Promise<SignedInUser | null> {
   const user = await findUser(db, eq(consoleUser.id, claims.userId));
-  if (!user || user.sessionVersion !== claims.sessionVersion) return null;
+  const isCurrent = user?.sessionVersion === claims.sessionVersion && Date.now() < claims.endsAt;
+  if (!isCurrent) return null;
   const { id, email, role, tenantId } = user;
   return { id, email, role, tenantId, actor: actorOf(user), hasPassword: user.passwordHash !== null };
 }
@@ -79,7 +84,7 @@ async function beginSession(db: Database, user: UserRow, method: "password" | "o
     targetId: user.id,
     details: { method },
   });
-  return { userId: user.id, sessionVersion: user.sessionVersion };
+  return { userId: user.id, sessionVersion: user.sessionVersion, endsAt: Date.now() + sessionSeconds * 1000 };
 }
 
 function actorOf({ email }: UserRow): string {

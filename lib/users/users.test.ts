@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createTestInstance } from "../testing/instance.ts";
 import { ensureFirstUser } from "./bootstrap.ts";
 import { changeOwnPassword } from "./change-password.ts";
@@ -55,6 +55,17 @@ test("every way of setting a password ends the old sessions", async () => {
   await change("set by an admin");
   await expectNewPassword("my own choice");
   await expect(resetPassword(runtime, "nobody@example.com")).rejects.toThrow("No user has the address");
+});
+
+test("a session ends seven days after its sign-in, however often its cookie is renewed", async () => {
+  const { runtime } = await withAdmin();
+  const claims = await signInWithPassword(runtime, email, password);
+  onTestFinished(() => vi.useRealTimers());
+  const hour = 3_600_000;
+  vi.setSystemTime(Date.now() + 167 * hour);
+  expect(await userOfSession(runtime, claims)).toMatchObject({ email });
+  vi.setSystemTime(Date.now() + 2 * hour);
+  expect(await userOfSession(runtime, claims)).toBeNull();
 });
 
 test("a session follows its user's role and tenant", async () => {
