@@ -98,6 +98,13 @@ test("a server with no TLS is used unless the string demands TLS", async () => {
   expect(await encryptionOf(`${url}?sslmode=require`)).toEqual(["refused", "refused"]);
 });
 
+test("a list of hosts, which only one of the drivers reads, is refused with a remedy", async () => {
+  const { host } = new URL(inject("clusterUrl"));
+  const url = inject("clusterUrl").replace(host, `${host},${host}`);
+  await expect(migrate(url)).rejects.toThrow("Set DATABASE_URL_UNPOOLED to one");
+  await expect(graphileUrl("postgres://a:p,w@one/db?sslmode=disable&options=a,b")).resolves.toContain("@one/db");
+});
+
 test("the part before the query is left as it is", () => {
   expect(standardUrl("postgres://a:p@ss%2F@one,two:5433/db?ssl=0")).toBe(
     "postgres://a:p@ss%2F@one,two:5433/db?sslmode=disable",
