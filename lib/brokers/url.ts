@@ -9,7 +9,7 @@ export const brokerUrlSchema = z
   .string()
   .trim()
   .max(2048)
-  .refine((text) => /^amqps?:\/\/[^/?#\s]+(\/[^?#@\s]*)?$/i.test(text) && URL.canParse(text), remedy)
+  .refine((text) => /^amqps?:\/\/[^/?#\s]+(\/[^?#@\s]*)?$/i.test(text) && URL.parse(text) !== null, remedy)
   .describe("Stored encrypted. Replies show it without the password.");
 
 export function withoutPassword(text: string): string {

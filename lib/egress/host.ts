@@ -18,5 +18,5 @@ export function localhostAddresses(name: string): string[] | null {
 }
 
 export function isHttpUrl(text: string): boolean {
-  return /^https?:\/\/\P{Cs}+$/iu.test(text) && URL.canParse(text);
+  return /^https?:\/\/\P{Cs}+$/iu.test(text) && URL.parse(text) !== null;
 }

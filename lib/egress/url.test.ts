@@ -8,6 +8,7 @@ test.each([
   ["https://example.test?b=%2f+'x'&a[]=1&&c=é d", "https://example.test/?b=%2f+'x'&a[]=1&&c=%C3%A9%20d"],
   ["http://localhost:4000/hook", "http://localhost:4000/hook", ["127.0.0.1"]],
   ["http://billing/hook", "http://billing/hook", ["billing"]],
+  ["https://example.test.:8443", "https://example.test:8443/"],
   ["https://[::ffff:10.0.0.1]/", "https://[::ffff:a00:1]/", ["10.0.0.0/8"]],
 ])("%j is saved as %s", (text, url, allowlist = []) => {
   expect(checkUrl(text, allowlist)).toEqual({ url });
@@ -20,6 +21,7 @@ test.each([
   ["https://example.test/a\nb", /line break/],
   ["https://example.test:99999", /host or port/],
   ["https://a..test", /host or port/],
+  ["https://éxn--.test..", /host or port/],
   [`https://example.test/${"é".repeat(400)}`, /2048/],
   ["http://example.test", /Use https/],
   ["http://8.8.8.8", /Use https/, ["10.0.0.0/8"]],

@@ -5,6 +5,7 @@ import { hostOf, isHostName, localhostAddresses } from "./host.ts";
 
 const maxUrlLength = 2048;
 
+const invalidHost = "The URL's host or port is not valid.";
 const tooLong = { error: `A URL can have at most ${maxUrlLength} characters.` };
 
 /** Answers the normal form of a pasted URL, if it passes every rule that needs no lookup. No message repeats it. */
@@ -13,19 +14,20 @@ export function checkUrl(text: string, allowlist: string[]): { url: string } | {
   if (pasted.length > maxUrlLength) return tooLong;
   if (/[\p{Cc}\p{Cs}]/u.test(pasted)) return { error: "The URL has a line break or a control character inside it." };
   if (!/^https?:\/\//i.test(pasted)) return { error: "The URL must start with https://." };
-  if (!URL.canParse(pasted)) return { error: "The URL's host or port is not valid." };
 
-  const parsed = new URL(pasted);
+  const parsed = URL.parse(pasted);
+  // Parsed anew and not changed with a setter. Some hosts parse to a form that does not, on which a setter ends the process.
+  const server = parsed && URL.parse(parsed.origin.replace(/\.(?=(:\d+)?$)/, ""));
+  if (!parsed || !server) return { error: invalidHost };
   if (parsed.username || parsed.password) {
     return {
       error: "A URL cannot hold a user or password. Put an Authorization header in `headers`, which is encrypted.",
     };
   }
-  parsed.hostname = parsed.hostname.replace(/\.$/, "");
-  const error = hostError(parsed, allowlist);
+  const error = hostError(server, allowlist);
   if (error) return { error };
 
-  const url = parsed.origin + requestPath(parsed, pasted);
+  const url = server.origin + requestPath(parsed, pasted);
   return url.length > maxUrlLength ? tooLong : { url };
 }
 
@@ -40,7 +42,7 @@ export function requestPath(parsed: URL, text: string): string {
 
 function hostError(url: URL, allowlist: string[]): string | null {
   const host = hostOf(url);
-  if (url.port === "0" || !(isIP(host) || isHostName(host))) return "The URL's host or port is not valid.";
+  if (url.port === "0" || !(isIP(host) || isHostName(host))) return invalidHost;
 
   const knownAddresses = isIP(host) ? [host] : localhostAddresses(host);
   if (knownAddresses) {
