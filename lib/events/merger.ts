@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { onlyRow, type Sql } from "../db/database.ts";
 import { databaseUnavailable, isUnavailable } from "../db/errors.ts";
 import { Problem } from "../problem.ts";
@@ -59,7 +60,8 @@ export class PublishMerger {
 
   async #drain(): Promise<void> {
     this.#writers += 1;
-    while (this.#waiting.length > 0) await this.#write(this.#takeGroup());
+    // Each pause lets the requests that are already on their sockets join.
+    for (await setImmediate(); this.#waiting.length > 0; await setImmediate()) await this.#write(this.#takeGroup());
     this.#writers -= 1;
   }
 
