@@ -467,8 +467,8 @@ end $$;
 
 -- drizzle/0003_publishing.sql
 
--- The one place where an event is written. It only inserts: no notification, no job and no lock on a shared row, each of
--- which would cut the commit rate of the caller's transaction. Returns null when the idempotency key is taken.
+-- Writes an event. It only inserts: no notification, no job and no lock on a shared row, each of which would cut the
+-- commit rate of the caller's transaction. Returns null when the idempotency key is taken.
 create function webhooks.append_event(
   tenant text, type text, data text,
   idempotency_key text default null, ordering_key text default null, endpoint uuid default null,
@@ -501,46 +501,51 @@ begin
   return id;
 end $$;
 
--- What every door calls, with input that the door has checked. A refusal is an outcome and not an exception, so that it
--- leaves the caller's transaction usable: created, duplicate, conflict, tenant_reserved, tenant_deleted or
--- endpoint_not_found.
+-- A refusal is an outcome and not an exception, so that it leaves the caller's transaction usable: created, duplicate,
+-- conflict, tenant_reserved, tenant_deleted or endpoint_not_found.
+create type webhooks.receipt as (id text, outcome text);
+
+-- Decides the outcome for every door, given input that the door has checked.
 create function webhooks.publish_checked(
   tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid default null,
-  source uuid default null, traceparent text default null,
-  out id text, out outcome text
-)
+  source uuid default null, traceparent text default null
+) returns webhooks.receipt
 language plpgsql as $$
 #variable_conflict use_variable
 declare
   event_id uuid;
+  outcome text;
 begin
   if tenant = 'system' then
-    outcome := 'tenant_reserved';
-  elsif exists (select from webhooks.tenant t where t.id = tenant and t.deleted_at is not null) then
-    outcome := 'tenant_deleted';
+    return (null::text, 'tenant_reserved'::text);
+  end if;
+  perform from webhooks.tenant t where t.id = tenant and t.deleted_at is not null;
+  if found then
+    return (null::text, 'tenant_deleted'::text);
   elsif endpoint is not null then
     perform from webhooks.endpoint e where e.id = endpoint and e.tenant_id = tenant and e.deleted_at is null;
     if not found then
-      outcome := 'endpoint_not_found';
+      return (null::text, 'endpoint_not_found'::text);
     end if;
   end if;
 
   -- Goes round again only if retention removes the key's event between the two statements.
-  while outcome is null loop
+  loop
     event_id := webhooks.append_event(tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent);
     if event_id is not null then
-      outcome := 'created';
-    else
-      select e.id, case
-          when e.type = type and (e.data = data or e.erased_at is not null) and e.endpoint_id is not distinct from endpoint
-            and e.ordering_key is not distinct from ordering_key
-          then 'duplicate' else 'conflict' end
-      into event_id, outcome
-      from webhooks.event e
-      where e.idempotency_key = idempotency_key and e.tenant_id = tenant;
+      return (webhooks.public_id('evt', event_id), 'created'::text);
+    end if;
+    select e.id, case
+        when e.type = type and (e.data = data or e.erased_at is not null) and e.endpoint_id is not distinct from endpoint
+          and e.ordering_key is not distinct from ordering_key
+        then 'duplicate' else 'conflict' end
+    into event_id, outcome
+    from webhooks.event e
+    where e.idempotency_key = idempotency_key and e.tenant_id = tenant;
+    if found then
+      return (webhooks.public_id('evt', event_id), outcome);
     end if;
   end loop;
-  id := webhooks.public_id('evt', event_id);
 end $$;
 
 -- The REST door: publishes in the order given, and creates tenants, so that the caller's next request finds them. It gives
@@ -548,26 +553,57 @@ end $$;
 create function webhooks.publish_each(
   tenants text[], types text[], payloads text[], idempotency_keys text[], ordering_keys text[], endpoints uuid[],
   sources uuid[], traceparents text[]
-) returns table (id text, outcome text)
-language plpgsql set lock_timeout = '100ms' as $$
+) returns setof webhooks.receipt
+language plpgsql set lock_timeout = '100ms' set plan_cache_mode = force_generic_plan as $$
 #variable_conflict use_column
+declare
+  started_at timestamptz := webhooks.clock();
+  unknown_tenants text[];
+  new_tenants text[];
+  may_be_refused boolean;
+  stored_ids uuid[];
+  receipt webhooks.receipt;
 begin
-  return query
-  with published as materialized (
-    select given.place, given.tenant, result.id, result.outcome
-    from unnest(tenants, types, payloads, idempotency_keys, ordering_keys, endpoints, sources, traceparents) with ordinality
-      as given (tenant, type, data, idempotency_key, ordering_key, endpoint, source, traceparent, place),
-      webhooks.publish_checked(given.tenant, given.type, given.data, given.idempotency_key, given.ordering_key,
-        given.endpoint, given.source, given.traceparent) result
-  ), new_tenants as (
-    -- "on conflict" alone would wait for whoever is updating a tenant's row.
-    insert into webhooks.tenant (id)
-    select tenant from (select distinct tenant from published where outcome = 'created') as used
-    where (select true from webhooks.tenant t where t.id = used.tenant) is null
-    order by tenant
-    on conflict do nothing
-  )
-  select id, outcome from published order by place;
+  select array_agg(id) filter (where is_deleted is null),
+    bool_or(is_deleted or id = 'system') is true or array_remove(endpoints, null) <> '{}'
+  into unknown_tenants, may_be_refused
+  from (select distinct unnest(tenants)) as used (id),
+    lateral (select (select deleted_at is not null from webhooks.tenant t where t.id = used.id) offset 0) as known (is_deleted);
+
+  -- What `append_event` does, for all the events at once and at a third of the cost. They are a microsecond apart, which
+  -- is less than inserting one takes, so that their ids keep their order.
+  if not may_be_refused then
+    with given as materialized (
+      select *, webhooks.new_id(published_at) as id
+      from unnest(tenants, types, payloads, idempotency_keys, ordering_keys, sources, traceparents) with ordinality
+        as given (tenant, type, data, idempotency_key, ordering_key, source, traceparent, place),
+        lateral (select started_at + place * interval '1 microsecond') as timed (published_at)
+    ), stored as (
+      insert into webhooks.event (id, created_at, tenant_id, type, data, idempotency_key, ordering_key, source_id, traceparent)
+      select id, published_at, tenant, type, data, idempotency_key, ordering_key, source, traceparent from given
+      on conflict do nothing
+      returning id, tenant_id
+    ), waiting as (
+      insert into webhooks.outbox (tenant_id, event_id) select tenant_id, id from stored
+    )
+    select array_agg(case when id in (select id from stored) then id end order by place) into stored_ids from given;
+  end if;
+
+  for place in 1..cardinality(tenants) loop
+    receipt := case when stored_ids[place] is not null
+      then (webhooks.public_id('evt', stored_ids[place]), 'created')::webhooks.receipt
+      else webhooks.publish_checked(tenants[place], types[place], payloads[place], idempotency_keys[place],
+        ordering_keys[place], endpoints[place], sources[place], traceparents[place]) end;
+    return next receipt;
+    if receipt.outcome = 'created' and tenants[place] = any (unknown_tenants) then
+      new_tenants := new_tenants || tenants[place];
+    end if;
+  end loop;
+
+  -- Only those that were missing, since "on conflict" alone would wait for whoever is updating a tenant's row.
+  if new_tenants is not null then
+    insert into webhooks.tenant (id) select distinct unnest(new_tenants) order by 1 on conflict do nothing;
+  end if;
 end $$;
 
 -- Works on the text, because jsonb refuses some valid JSON, such as \u0000.
@@ -605,24 +641,18 @@ end;
 -- The library's door. The library has checked the event, but a role that may publish can also call this by hand.
 create function webhooks.publish(
   tenant text, type text, data text, idempotency_key text, ordering_key text, endpoint uuid,
-  traceparent text default null,
-  out id text, out outcome text
-)
+  traceparent text default null
+) returns webhooks.receipt
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   body text := data::json::text;
   fault text := webhooks.event_fault(tenant, type, body, idempotency_key, ordering_key);
-  result record;
 begin
   if fault is not null then
     raise invalid_parameter_value using message = 'webhooks.publish: ' || fault;
   end if;
-  if length(traceparent) <> 55 or traceparent !~ '^00-[0-9a-f-]+$' then
-    traceparent := null;
-  end if;
-  result := webhooks.publish_checked(tenant, type, body, idempotency_key, ordering_key, endpoint, null, traceparent);
-  id := result.id;
-  outcome := result.outcome;
+  return webhooks.publish_checked(tenant, type, body, idempotency_key, ordering_key, endpoint, null,
+    case when length(traceparent) = 55 and traceparent ~ '^00-[0-9a-f-]+$' then traceparent end);
 end $$;
 
 create function webhooks.emit(
@@ -633,7 +663,7 @@ declare
   -- As bytes, since trimming text first finds the bounds of every character.
   body text := convert_from(btrim(convert_to(data::text, 'UTF8'), E' \t\r\n'), 'UTF8');
   fault text;
-  result record;
+  result webhooks.receipt;
 begin
   type := btrim(type, E' \t\r\n');
   tenant := btrim(tenant, E' \t\r\n');
@@ -760,12 +790,13 @@ end $$;
 create function webhooks.column_sql(names jsonb, row_sql text, name text) returns text
 language sql immutable return coalesce(row_sql || '.' || quote_ident(names->>name), 'null::text');
 
--- Joins text, because jsonb refuses \u0000 and json_build_object takes only 50 columns.
+-- Fills in a template, because jsonb refuses \u0000 and json_build_object takes only 50 columns. It is also the fewest
+-- calls, each of which is prepared anew in every transaction.
 create function webhooks.object_sql(names jsonb, row_sql text, members text[]) returns text
 language sql stable return (
-  select coalesce($$'{' || array_to_string(array[$$ || string_agg(
-    format($$%L || coalesce(to_json(%s)::text, 'null')$$, to_json(name) || ':', webhooks.column_sql(names, row_sql, name)),
-    ', ' order by place) || $$], ',') || '}'$$, 'null')
+  select case when count(*) = 0 then 'null' else format('format(%L, variadic array[%s])',
+    '{' || string_agg(replace(to_json(name)::text, '%', '%%') || ':%s', ',' order by place) || '}',
+    string_agg(format($$coalesce(to_json(%s), 'null')$$, webhooks.column_sql(names, row_sql, name)), ', ' order by place)) end
   from unnest(members) with ordinality as member (name, place)
   where names->>name is not null
 );
@@ -862,9 +893,9 @@ declare
   max_bytes constant integer := 1048576;
   data text;
 begin
+  -- A deleted tenant's events are dropped by routing, since looking it up here would cost every write a query.
   if subject.tenant is null or subject.tenant = 'system' or length(subject.tenant) > 128
-    or subject.tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$'
-    or (select deleted_at from webhooks.tenant where id = subject.tenant) is not null then
+    or subject.tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$' then
     return null;
   end if;
 

@@ -48,12 +48,13 @@ end $$;
 create function webhooks.column_sql(names jsonb, row_sql text, name text) returns text
 language sql immutable return coalesce(row_sql || '.' || quote_ident(names->>name), 'null::text');
 
--- Joins text, because jsonb refuses \u0000 and json_build_object takes only 50 columns.
+-- Fills in a template, because jsonb refuses \u0000 and json_build_object takes only 50 columns. It is also the fewest
+-- calls, each of which is prepared anew in every transaction.
 create function webhooks.object_sql(names jsonb, row_sql text, members text[]) returns text
 language sql stable return (
-  select coalesce($$'{' || array_to_string(array[$$ || string_agg(
-    format($$%L || coalesce(to_json(%s)::text, 'null')$$, to_json(name) || ':', webhooks.column_sql(names, row_sql, name)),
-    ', ' order by place) || $$], ',') || '}'$$, 'null')
+  select case when count(*) = 0 then 'null' else format('format(%L, variadic array[%s])',
+    '{' || string_agg(replace(to_json(name)::text, '%', '%%') || ':%s', ',' order by place) || '}',
+    string_agg(format($$coalesce(to_json(%s), 'null')$$, webhooks.column_sql(names, row_sql, name)), ', ' order by place)) end
   from unnest(members) with ordinality as member (name, place)
   where names->>name is not null
 );
@@ -150,9 +151,9 @@ declare
   max_bytes constant integer := 1048576;
   data text;
 begin
+  -- A deleted tenant's events are dropped by routing, since looking it up here would cost every write a query.
   if subject.tenant is null or subject.tenant = 'system' or length(subject.tenant) > 128
-    or subject.tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$'
-    or (select deleted_at from webhooks.tenant where id = subject.tenant) is not null then
+    or subject.tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$' then
     return null;
   end if;
 

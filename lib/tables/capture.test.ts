@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { updateSource } from "../sources/save.ts";
+import { countRows, routeAll } from "../testing/history.ts";
 import { createTables } from "../testing/tables.ts";
 import { addReceiver, untilIdle, untilStatuses } from "../testing/traffic.ts";
 
@@ -75,13 +76,12 @@ test("conditions make named events, apart from the operations", async () => {
 });
 
 test("a row goes to its own tenant only, and to nobody if that is no tenant", async () => {
-  const { watch, capture } = await createTables(`${orders};
-    insert into webhooks.tenant (id, deleted_at) values ('gone', now())`);
+  const { watch, capture } = await createTables(orders);
   await watch({ columns, tenantColumn: "account", conditions: [{ event: "noted", column: "note" }] });
   expect(
     await capture(`insert into orders (id, account, note) values
       (1, 'acme', 'ours'), (2, null, ''), (3, '', ''), (4, 'a b', ''), (5, 'system', ''), (6, repeat('a', 129), ''),
-      (7, E'acme\\n', ''), (8, 'gone', '')`),
+      (7, E'acme\\n', '')`),
   ).toMatchObject([{ tenant: "acme", primaryKey: { id: 1 } }]);
 
   expect(await capture("update orders set account = 'globex', note = 'theirs' where id = 1")).toMatchObject([
@@ -89,6 +89,25 @@ test("a row goes to its own tenant only, and to nobody if that is no tenant", as
     { tenant: "globex", type: "orders.inserted", record: { note: "theirs" }, oldRecord: null, changedFields: [] },
   ]);
   expect(await capture("update orders set account = case id when 2 then 'acme' end where id < 3")).toHaveLength(2);
+});
+
+test("routing drops the events of a deleted tenant, and keeps its neighbour's", async () => {
+  const hookwell = await createTables(`${orders}; insert into webhooks.tenant (id, deleted_at) values ('gone', now())`);
+  await hookwell.watch({ columns, tenantColumn: "account" });
+  await hookwell.run("insert into orders (id, account) values (1, 'gone'), (2, 'acme')");
+  await routeAll(hookwell);
+
+  expect(await hookwell.sql`select tenant_id from webhooks.event`).toEqual([{ tenantId: "acme" }]);
+  expect(await countRows(hookwell, "outbox")).toBe(0);
+});
+
+test("a column's name and value stay text, whatever they mean to format()", async () => {
+  const { watch, capture } = await createTables(
+    `create table orders (id int primary key, "100%s ""off""" text, "%1$L" text)`,
+  );
+  await watch({ columns: ['100%s "off"', "%1$L"] });
+  const [{ record }] = await capture("insert into orders values (1, '%s', null)");
+  expect(record).toEqual({ '100%s "off"': "%s", "%1$L": null });
 });
 
 test("a row too large or too deep is reduced to its key and locks", async () => {

@@ -10,6 +10,7 @@ import { HookTurns } from "./hook-turns.ts";
 import {
   announceConfig,
   createMissingTenants,
+  dropEvents,
   lockWaitingTenants,
   putBack,
   takeEvents,
@@ -81,6 +82,13 @@ export class Router {
       takeEvents(sql, shares).execute(),
       this.#catalogue.current(readerOn(sql)),
     ]);
+
+    const deleted = new Set(tenants.filter((tenant) => tenant.isDeleted).map((tenant) => tenant.id));
+    if (deleted.size > 0)
+      await dropEvents(
+        sql,
+        events.filter((event) => deleted.has(event.tenantId)),
+      );
 
     const tables = new Map([...cached].map(([tenantId, { table }]) => [tenantId, table]));
     const turn = options.hooks?.types.size ? this.#hookTurns.begin(events) : undefined;

@@ -5,6 +5,7 @@ export interface WaitingTenant {
   id: string;
   /** Null if another transaction holds the tenant, or if it has no row yet. */
   routingVersion: number | null;
+  isDeleted: boolean | null;
 }
 
 /**
@@ -20,8 +21,11 @@ export function lockWaitingTenants(sql: Sql, after: string, limit: number) {
       select (select tenant_id from webhooks.outbox where tenant_id > waiting.id order by tenant_id limit 1)
       from waiting where id is not null
     )
-    select id, (select routing_version from webhooks.tenant where id = waiting.id for no key update skip locked)
-    from (select id from waiting where id is not null offset 1 limit ${limit}) as waiting`;
+    select id, routing_version, is_deleted
+    from (select id from waiting where id is not null offset 1 limit ${limit}) as waiting
+    left join lateral (
+      select routing_version, deleted_at is not null as is_deleted
+      from webhooks.tenant where id = waiting.id for no key update skip locked) as tenant on true`;
 }
 
 /** Publishing from the application's transaction never creates a tenant, since that would take a lock there. */
@@ -33,6 +37,11 @@ export async function createMissingTenants(sql: Sql, ids: string[]): Promise<num
     order by wanted
     on conflict do nothing`;
   return count;
+}
+
+/** What a watched table, or a transaction that was open at the time, published after its tenant was deleted. */
+export async function dropEvents(sql: Sql, events: RoutableEvent[]): Promise<void> {
+  await sql`delete from webhooks.event where id = any (${events.map((event) => event.eventId)}::uuid[])`;
 }
 
 export interface TakenEvent extends RoutableEvent {
