@@ -10,7 +10,8 @@ const probeLimitMs = 3500;
 
 interface Waiter {
   since: number;
-  reject(error: unknown): void;
+  /** Null once the work has ended. */
+  reject: ((error: unknown) => void) | null;
 }
 
 /**
@@ -19,29 +20,35 @@ interface Waiter {
  * still answers at all.
  */
 export function createOutageGuard(sql: Sql): <Result>(work: Promise<Result>) => Promise<Result> {
-  const waiters = new Set<Waiter>();
+  // Not a `Set`: with entries coming and going this fast, its discarded tables keep finished requests from the collector.
+  let waiters: Waiter[] = [];
   let isWatching = false;
 
-  const slowWaiters = () => [...waiters].filter(({ since }) => performance.now() - since >= suspectAfterMs);
+  const slowWaiters = () =>
+    waiters.filter(({ since, reject }) => reject && performance.now() - since >= suspectAfterMs);
 
   async function watch(): Promise<void> {
     isWatching = true;
-    while (waiters.size > 0) {
+    while (waiters.length > 0) {
       await sleep(checkEveryMs, undefined, { ref: false });
-      if (slowWaiters().length === 0 || (await answers(sql))) continue;
-      for (const waiter of slowWaiters()) {
-        waiters.delete(waiter);
-        waiter.reject(databaseUnavailable());
+      if (slowWaiters().length > 0 && !(await answers(sql))) {
+        for (const waiter of slowWaiters()) {
+          waiter.reject?.(databaseUnavailable());
+          waiter.reject = null;
+        }
       }
+      waiters = waiters.filter(({ reject }) => reject);
     }
     isWatching = false;
   }
 
   return (work) =>
     new Promise((resolve, reject) => {
-      const waiter = { since: performance.now(), reject };
-      waiters.add(waiter);
-      work.then(resolve, reject).then(() => waiters.delete(waiter));
+      const waiter: Waiter = { since: performance.now(), reject };
+      waiters.push(waiter);
+      work.then(resolve, reject).then(() => {
+        waiter.reject = null;
+      });
       if (!isWatching) void watch();
     });
 }

@@ -131,7 +131,7 @@ export class Dispatcher {
     const endpointId = lane.endpoint.id;
     visit.commit();
     this.options.telemetry.noteVisit(visit);
-    if (lane.claims.size > 0) {
+    if (lane.claims.length > 0) {
       this.#lanes.set(endpointId, lane);
       this.#pump.offer(lane);
     } else {

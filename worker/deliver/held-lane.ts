@@ -18,14 +18,15 @@ export class HeldLane {
   visitedAt = performance.now();
   lastStartedAt = Number.NEGATIVE_INFINITY;
 
-  readonly #claims = new Set<Claim>();
+  /** Not a `Set`, whose discarded tables would keep finished claims, and their bodies, from the collector. */
+  #claims: Claim[] = [];
   #waiting: { claim: Claim; expiresAt: number }[] = [];
   #finished: Result[] = [];
   #hasUnseenFailure = false;
 
   constructor(public endpoint: SendingEndpoint) {}
 
-  get claims(): ReadonlySet<Claim> {
+  get claims(): readonly Claim[] {
     return this.#claims;
   }
 
@@ -41,7 +42,7 @@ export class HeldLane {
   add(claims: readonly Claim[]): void {
     const expiresAt = performance.now() + claimLifetimeMs;
     for (const claim of claims) {
-      this.#claims.add(claim);
+      this.#claims.push(claim);
       if (claim.wasCutOff) this.#finished.push(cutOff(claim));
       else this.#waiting.push({ claim, expiresAt });
     }
@@ -67,7 +68,7 @@ export class HeldLane {
     const results = this.#finished;
     this.#finished = [];
     this.#hasUnseenFailure = false;
-    for (const { claim } of results) this.#claims.delete(claim);
+    this.#forget(results.map(({ claim }) => claim));
     return results;
   }
 
@@ -77,18 +78,24 @@ export class HeldLane {
     const taken: Claim[] = [];
     this.#waiting = this.#waiting.filter(({ claim, expiresAt }) => {
       if (expiresAt >= now && mayStart(claim)) return true;
-      this.#claims.delete(claim);
       taken.push(claim);
       return false;
     });
+    this.#forget(taken);
     return taken;
   }
 
   /** Puts back what a visit took, when its transaction failed. */
   restore(results: Result[], unstarted: Claim[]): void {
-    for (const claim of [...results.map((result) => result.claim), ...unstarted]) this.#claims.add(claim);
+    this.#claims.push(...results.map(({ claim }) => claim), ...unstarted);
     this.#finished = [...results, ...this.#finished];
     this.#waiting = [...unstarted.map((claim) => ({ claim, expiresAt: 0 })), ...this.#waiting];
     this.#hasUnseenFailure ||= results.some((result) => result.exchange.errorCode !== null);
+  }
+
+  #forget(claims: Claim[]): void {
+    if (claims.length === 0) return;
+    const gone = new Set(claims);
+    this.#claims = this.#claims.filter((claim) => !gone.has(claim));
   }
 }

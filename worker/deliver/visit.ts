@@ -67,7 +67,7 @@ export class Visit {
       count: this.#asked,
       bytes: lane.load === 0 ? Math.max(ahead.bytes, 1) : ahead.bytes,
       manualOnly: !isOpen || probes !== null,
-      probe: isOpen && lane.claims.size === 0 ? probes : null,
+      probe: isOpen && lane.claims.length === 0 ? probes : null,
       skip: positions(lane.claims),
     };
   }
