@@ -58,11 +58,27 @@ function keepRaw(parsed: unknown, source: ExactValue, [name, ...rest]: string[])
  * silently turn into `null` or `{}`. A property that is undefined is left out.
  */
 export function stringify(value: unknown): string {
-  return write(value, []);
+  return needsNoCare(value, maxDepth) ? JSON.stringify(value) : write(value, []);
 }
 
 /** Well short of the call stack's end, and far past what an event may hold. */
 const maxDepth = 500;
+
+/** Most values hold nothing that `JSON.stringify` gets wrong, and it is several times as fast as `write`. */
+function needsNoCare(value: unknown, depthLeft: number): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object") return typeof value === "string" || typeof value === "boolean";
+  if (value === null || value instanceof Date) return value === null || !Number.isNaN(value.getTime());
+  if (depthLeft === 0) return false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (!needsNoCare(item, depthLeft - 1)) return false;
+    return true;
+  }
+  return (
+    Object.getPrototypeOf(value) === Object.prototype &&
+    Object.values(value).every((member) => member === undefined || needsNoCare(member, depthLeft - 1))
+  );
+}
 
 function write(given: unknown, ancestors: object[]): string {
   if (given instanceof RawJson) return given.text;

@@ -1,4 +1,3 @@
-import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { admit } from "../event-types/admit.ts";
 import type { CatalogueCache } from "../event-types/cache.ts";
@@ -6,7 +5,7 @@ import { checkDataLimits, newEventFields, type Outcome, type Receipt, toReceipt 
 import { idSchema } from "../ids.ts";
 import { tenantIdSchema } from "../input.ts";
 import { activeTraceparent } from "./trace.ts";
-import { selectValues, type Transaction } from "./transaction.ts";
+import { selectValues, statement, type Transaction } from "./transaction.ts";
 
 export const tenantOption = z
   .string("Must be a tenant's id. Leave the option out to mean the default tenant.")
@@ -28,11 +27,11 @@ export async function publish(tx: Transaction, catalogue: CatalogueCache, fields
   const { tenant, type, data, idempotencyKey = null, orderingKey = null, endpointId } = fields;
   checkDataLimits(data.text);
   const readCatalogue = async (stamp: string | null) =>
-    (await selectValues(tx, sql`select webhooks.read_catalogue(${stamp}::text)`))[0];
+    (await selectValues(tx, statement`select webhooks.read_catalogue(${stamp}::text)`))[0];
   admit(await catalogue.recent(readCatalogue), fields);
   const [id, outcome] = await selectValues(
     tx,
-    sql`select id, outcome from webhooks.publish(
+    statement`select id, outcome from webhooks.publish(
       ${tenant}::text, ${type}::text, ${data.text}::text, ${idempotencyKey}::text, ${orderingKey}::text,
       ${endpointId?.slice("ep_".length) ?? null}::uuid, traceparent => ${activeTraceparent() ?? null}::text)`,
   );

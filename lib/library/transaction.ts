@@ -1,5 +1,4 @@
-import { entityKind, type SQL } from "drizzle-orm";
-import { PgDialect } from "drizzle-orm/pg-core";
+import { entityKind, sql } from "drizzle-orm";
 import { driverError, errorCode } from "../db/errors.ts";
 import { invalidField } from "../problem.ts";
 
@@ -21,11 +20,16 @@ interface PgClient {
 /** A Drizzle or postgres.js transaction, or a `pg` client that has begun one. */
 export type Transaction = DrizzleTransaction | PostgresJsTransaction | PgClient;
 
-const dialect = new PgDialect();
+/** A statement that any of the drivers can run. Drizzle's `sql` could say the same, at several times the cost. */
+export function statement(parts: TemplateStringsArray, ...values: (string | null)[]) {
+  return { parts, values };
+}
+
+type Statement = ReturnType<typeof statement>;
 
 /** Returns the only row's values by position, because the caller's client may rename columns. */
-export async function selectValues(tx: Transaction, statement: SQL): Promise<unknown[]> {
-  const pending = execute(tx, statement);
+export async function selectValues(tx: Transaction, selection: Statement): Promise<unknown[]> {
+  const pending = execute(tx, selection);
   try {
     const result = (await pending) as object[] | { rows: object[] };
     return (Array.isArray(result) ? result : result.rows).flatMap(Object.values);
@@ -34,7 +38,7 @@ export async function selectValues(tx: Transaction, statement: SQL): Promise<unk
   }
 }
 
-function execute(tx: Transaction, statement: SQL): PromiseLike<unknown> {
+function execute(tx: Transaction, { parts, values }: Statement): PromiseLike<unknown> {
   if (lacksTransactions(tx)) {
     throw invalidField(
       "tx",
@@ -43,11 +47,11 @@ function execute(tx: Transaction, statement: SQL): PromiseLike<unknown> {
     );
   }
   if (hasMethod(tx, "execute") && hasMethod(tx, "select"))
-    return (tx as DrizzleTransaction).execute(statement as never);
-  const { sql: text, params } = dialect.sqlToQuery(statement);
+    return (tx as DrizzleTransaction).execute(sql(parts, ...values) as never);
+  const text = parts.reduce((before, part, index) => `${before}$${index}${part}`);
   // A client that is set not to prepare statements, for a pooler's sake, ignores the option.
-  if (hasMethod(tx, "unsafe")) return (tx as PostgresJsTransaction).unsafe(text, params as never[], { prepare: true });
-  if (hasMethod(tx, "query")) return (tx as PgClient).query(text, params as never[]);
+  if (hasMethod(tx, "unsafe")) return (tx as PostgresJsTransaction).unsafe(text, values as never[], { prepare: true });
+  if (hasMethod(tx, "query")) return (tx as PgClient).query(text, values as never[]);
   throw invalidField(
     "tx",
     "Must be a transaction of Drizzle, postgres.js or pg. From any other client, call webhooks.emit.",
