@@ -17,7 +17,7 @@ const quietSeconds = 300;
 
 const alertsPerBatch = 500;
 
-/** Call it in the transaction that makes the alerts true. */
+/** Call it in the transaction that makes the alerts true, with their endpoints' lanes locked. */
 export async function raiseAlerts(sql: Sql, raised: RaisedAlert[]): Promise<void> {
   // The system tenant's endpoints are the ones that receive alerts: a dead one would be told of its own death for ever.
   const alerts = raised.filter(({ tenantId }) => tenantId !== "system");

@@ -3,13 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Router } from "../../worker/route/router.ts";
+import { raiseAlerts } from "../alerts/alerts.ts";
 import { runBulkBatch } from "../bulk/run.ts";
 import { replayDelivery } from "../deliveries/actions.ts";
 import { getDelivery, listDeliveries } from "../deliveries/read.ts";
 import { eraseEvent } from "../events/erase.ts";
 import { replayEvent } from "../events/replay.ts";
 import { getStats } from "../stats/read.ts";
-import { addDeliveries, addIdleEndpoint } from "../testing/history.ts";
+import { addDeliveries, addIdleEndpoint, routeAll } from "../testing/history.ts";
 import { createTestInstance, eventually, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, untilStatuses } from "../testing/traffic.ts";
 import { Hooks } from "./hooks.ts";
@@ -152,4 +153,28 @@ test("an event that is erased while a replay runs its hook leaves no body behind
   expect(await sql`select body, finished_at is not null as is_finished from webhooks.delivery`).toEqual([
     { body: null, isFinished: true },
   ]);
+});
+
+test("routing a failed hook does not deadlock with a tick that raises the same alert", async () => {
+  const hookwell = await createTestInstance({
+    WEBHOOKS_CONFIG: writeConfig(`export default { hooks: { "order.created": () => { throw new TypeError(); } } };`),
+  });
+  const { sql } = hookwell;
+  const { id: endpointId } = await addIdleEndpoint(hookwell);
+  await emit(sql, { type: "order.paid" });
+  await emit(sql);
+
+  let routing;
+  await sql.begin(async (tick) => {
+    await tick`select from webhooks.lane for no key update`;
+    routing = routeAll(hookwell);
+    await eventually(async () =>
+      expect(
+        await sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`,
+      ).toHaveLength(1),
+    );
+    await raiseAlerts(tick, [{ tenantId: "default", endpointId, type: "webhooks.delivery.dead_letter" }]);
+  });
+  await routing;
+  expect(await sql`select occurrences from webhooks.pending_alert`).toEqual([{ occurrences: 2 }]);
 });

@@ -1,7 +1,9 @@
 import { raiseAlerts } from "../alerts/alerts.ts";
 import type { Sql } from "../db/database.ts";
 import { enqueue } from "../queue/enqueue.ts";
+import { wakeLanes } from "../queue/locks.ts";
 import { countDeadLetter, type EndpointTally } from "../stats/counters.ts";
+import { addTally } from "../stats/tally.ts";
 import type { Plan } from "./plan.ts";
 
 /** The caller holds the tenants' locks, and has made sure that none of the deliveries exists. */
@@ -34,7 +36,8 @@ async function storeUnshaped(sql: Sql, deliveries: Plan["unshaped"]): Promise<vo
       select id, tenant_id, endpoint_id, event_id, event_type, '', 'dead_letter', webhooks.now() from added
     )
     insert into webhooks.unshaped_delivery (id, reason) select id, reason from added`;
-  await sql`insert into webhooks.tally (entries) values (${JSON.stringify(deliveries.map(tallyOfDeadLetter))})`;
+  await addTally(sql, deliveries.map(tallyOfDeadLetter));
+  await wakeLanes(sql, column("endpointId"));
   await raiseAlerts(
     sql,
     deliveries.map(({ tenantId, endpointId }) => ({ tenantId, endpointId, type: "webhooks.delivery.dead_letter" })),

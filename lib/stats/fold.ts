@@ -18,10 +18,11 @@ interface Rollup {
  */
 export function foldTallies(db: Database, { waitsItsTurn = false } = {}): Promise<boolean> {
   return transaction(db, async ({ sql }) => {
-    if (waitsItsTurn) await sql`select pg_advisory_xact_lock(hashtext('webhooks.fold'))`;
+    const holdsLock = waitsItsTurn
+      ? sql`from pg_advisory_xact_lock(hashtext('webhooks.fold'))`
+      : sql`where pg_try_advisory_xact_lock(hashtext('webhooks.fold'))`;
     // Only a transaction that has an id is ended when its process abandons it.
-    const [isOnlyFolder] =
-      await sql`select pg_current_xact_id() where pg_try_advisory_xact_lock(hashtext('webhooks.fold'))`;
+    const [isOnlyFolder] = await sql`select pg_current_xact_id() ${holdsLock}`;
     if (!isOnlyFolder) return false;
 
     const tallies = await sql<{ createdAt: Date; entries: string }[]>`

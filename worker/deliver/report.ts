@@ -1,6 +1,7 @@
 import { type RaisedAlert, raiseAlerts } from "../../lib/alerts/alerts.ts";
 import type { Sql } from "../../lib/db/database.ts";
 import { countAttempt, countDeadLetter, type EndpointTally } from "../../lib/stats/counters.ts";
+import { addTally } from "../../lib/stats/tally.ts";
 import type { Visit } from "./visit.ts";
 
 /** Adds a tick's statistics and alerts to its transaction. Only what was written counts. */
@@ -24,8 +25,5 @@ export async function report(sql: Sql, visits: Visit[]): Promise<void> {
   }
 
   if (tallies.length === 0) return;
-  await Promise.all([
-    sql`insert into webhooks.tally (entries) values (${JSON.stringify(tallies)})`.execute(),
-    raiseAlerts(sql, alerts),
-  ]);
+  await Promise.all([addTally(sql, tallies), raiseAlerts(sql, alerts)]);
 }
