@@ -12,6 +12,8 @@ import type { Runtime } from "./runtime.ts";
 
 export interface Context extends Omit<Runtime, "close"> {
   principal: Principal;
+  /** The HTTP request, if there is one. Its signal is made on first use, so only an operation that waits pays for it. */
+  request?: Pick<Request, "signal">;
   /** Adds this operation's audit row, in the transaction of `db`. Details never hold a secret or a payload. */
   audit(target: { id: string | null; tenantId: string | null }, details?: Record<string, unknown>): Promise<void>;
   /** For an operation that is not `atomic`: runs a part of it in a transaction. */
@@ -40,7 +42,12 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodType> {
 
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType>
   extends Omit<Definition<Input, Output>, "run"> {
-  call(runtime: Runtime, principal: Principal, input: z.input<Input>): Promise<z.output<Output>>;
+  call(
+    runtime: Runtime,
+    principal: Principal,
+    input: z.input<Input>,
+    request?: Context["request"],
+  ): Promise<z.output<Output>>;
 }
 
 /** A rule is written once, in an operation. REST routes, server actions and the library only call it. */
@@ -50,7 +57,7 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>({
 }: Definition<Input, Output>): Operation<Input, Output> {
   const { name, permission, atomic = permission !== "webhooks.view" } = definition;
 
-  async function call(runtime: Runtime, principal: Principal, given: z.input<Input>) {
+  async function call(runtime: Runtime, principal: Principal, given: z.input<Input>, request?: Context["request"]) {
     if (!isAllowed(principal, definition)) {
       const needed = definition.instanceOnly ? `${permission} on the whole instance` : permission;
       throw new Problem(
@@ -66,6 +73,7 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>({
       return run(context, input);
     };
     const context = createContext(runtime, principal, name, runtime.db);
+    context.request = request;
     return (atomic ? context.atomically(checkAndRun) : checkAndRun(context)).catch(rethrowSafely);
   }
 

@@ -85,7 +85,7 @@ function createHandlers(runtime: Runtime): (route: Route, respond?: typeof jsonR
 
       const input = await readInput(req);
       try {
-        return respond(await route.operation.call(runtime, principal, input), route.status);
+        return respond(await route.operation.call(runtime, principal, input, req.raw), route.status);
       } catch (error) {
         throw malformedPath(error, route) ?? error;
       }

@@ -4,6 +4,7 @@ import { createEndpoint } from "../endpoints/create.ts";
 import { listEndpoints } from "../endpoints/read.ts";
 import { eraseEvent } from "../events/erase.ts";
 import { verifyWebhook } from "../signing/verify.ts";
+import { serveApi } from "../testing/api.ts";
 import { createTestInstance, eventually, startHookwell } from "../testing/instance.ts";
 import { addReceiver, emit, storedAttempts, storedDeliveries, untilIdle, untilStatuses } from "../testing/traffic.ts";
 import { acknowledgeDeliveries } from "./acknowledge.ts";
@@ -127,4 +128,28 @@ test("a delivery says that it waits for a consumer", async () => {
     expect((await hookwell.call(getDelivery, { deliveryId })).next.reason).not.toBe("no_worker"),
   );
   expect((await hookwell.call(getDelivery, { deliveryId })).next.reason).toBe("no_consumer");
+});
+
+test("a long poll ends when its client goes, and takes nothing", async () => {
+  const hookwell = await startHookwell();
+  const { sql, runtime } = hookwell;
+  const consumer = await addConsumer(hookwell);
+  const { base } = await serveApi(runtime);
+  const untilCredit = (count) =>
+    expect
+      .poll(() => sql`select pace #> '{credit,count}' as count from webhooks.lane`, { timeout: 15_000 })
+      .toEqual([{ count }]);
+  const client = new AbortController();
+  const polling = fetch(`${base}/tenants/default/endpoints/${consumer.id}/pull`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${runtime.settings.adminApiKey}` },
+    signal: client.signal,
+  });
+  await untilCredit(10);
+  client.abort();
+  await expect(polling).rejects.toThrow();
+  await untilCredit(0);
+
+  await emit(sql);
+  expect(await consumer.pull()).toMatchObject([{ attempt: 1 }]);
 });

@@ -33,14 +33,15 @@ export const pullDeliveries = operation({
     waitSeconds: z.int().min(1).max(25).default(20).describe("How long to wait when nothing is due."),
   }),
   output: z.object({ data: z.array(messageSchema) }),
-  async run({ db }, { limit, waitSeconds, ...ref }) {
+  async run({ db, request }, { limit, waitSeconds, ...ref }) {
     const { id, kind } = await findEndpointRow(db, ref);
     if (kind !== "pull") throw new Problem("invalid_state", 'Only an endpoint of kind "pull" can be pulled from.');
 
     const deadline = performance.now() + waitSeconds * 1000;
     for (let pause = firstPauseMs; ; pause = Math.min(pause * 2, longestPauseMs)) {
-      const messages = await takeMessages(db.sql, id, limit);
-      if (messages.length > 0 || performance.now() >= deadline) {
+      const isGone = request?.signal.aborted;
+      const messages = isGone ? [] : await takeMessages(db.sql, id, limit);
+      if (isGone || messages.length > 0 || performance.now() >= deadline) {
         await grantCredit(db, id, 0);
         return { data: messages };
       }
