@@ -44,7 +44,6 @@ export class Duty {
 
   /** The body of this duty's job: works until it has been idle for a while. Never throws. */
   async run(signal: AbortSignal): Promise<void> {
-    if (this.isRunning) return;
     this.isRunning = true;
     const wakeToStop = () => this.#onWake?.();
     signal.addEventListener("abort", wakeToStop);

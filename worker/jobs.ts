@@ -10,6 +10,9 @@ import { createJobPool, endWhenServed } from "./job-pool.ts";
 /** Long enough for an idle process to take the job; if none does, another is added. */
 const addAgainAfterMs = 250;
 
+/** After database errors, Graphile Worker's cron backs off for up to a minute, and stopping would wait that out. */
+const runnerStopLimitMs = 5000;
+
 export interface CronJob {
   name: string;
   /** In crontab's notation. */
@@ -29,6 +32,7 @@ interface JobsOptions {
 export class Jobs {
   readonly #options: JobsOptions;
   readonly #addedAt = new Map<Duty, number>();
+  readonly #running = new Map<string, Promise<void>>();
   readonly #stopping = new AbortController();
   readonly #supervising: Promise<void>;
 
@@ -89,7 +93,7 @@ export class Jobs {
         events,
         logger: new Logger(() => (level, message) => log[level === "error" ? "warn" : "debug"](message)),
         forbiddenFlags: () => duties.filter((duty) => duty.isRunning).map((duty) => duty.name),
-        taskList: Object.fromEntries(tasks.map((task) => [task.name, () => task.run(ending.signal)])),
+        taskList: Object.fromEntries(tasks.map((task) => [task.name, () => this.#runAlone(task, ending.signal)])),
         parsedCronItems: parseCronItems(
           cronJobs.map(({ name, schedule }) => ({
             task: name,
@@ -101,12 +105,26 @@ export class Jobs {
       events.once("stop", end);
       await ended;
       // Rejects if the runner has already stopped by itself.
-      await runner.stop().catch(() => {});
-      await runner.promise;
+      const stopped = runner
+        .stop()
+        .catch(() => {})
+        .then(() => runner.promise);
+      await Promise.all([
+        Promise.race([stopped, sleep(runnerStopLimitMs, undefined, { ref: false })]),
+        Promise.allSettled(this.#running.values()),
+      ]);
     } finally {
       end();
       void endWhenServed(pgPool);
     }
+  }
+
+  /** Cron adds a job even while the last one is running, and those of a long erasure would take every slot. */
+  async #runAlone(task: Duty | CronJob, signal: AbortSignal): Promise<void> {
+    if (this.#running.has(task.name)) return;
+    const running = task.run(signal).finally(() => this.#running.delete(task.name));
+    this.#running.set(task.name, running);
+    await running;
   }
 }
 
