@@ -2,7 +2,7 @@ import { createSecretKey, hash } from "node:crypto";
 import type { ExactValue } from "../json/exact.ts";
 import { createClaimReader, includesSafely } from "../signing/schemes.ts";
 import { prefixes, signingKeyOf } from "../signing/secret.ts";
-import { preambleOf, signatureOf } from "../signing/sign.ts";
+import { isAmbiguous, preambleOf, signatureOf } from "../signing/sign.ts";
 import { verifyWebhook, WebhookVerificationError } from "../signing/verify.ts";
 import type { Arrival } from "./arrival.ts";
 import { textAt } from "./payload.ts";
@@ -124,7 +124,7 @@ function createStandardVerifier(secrets: string[]): Verifier {
     const isSigned =
       keys.some((key) => includesSafely(signature.split(" "), signatureOf(key, preambleOf(id, timestamp), body))) ||
       (publicKeys.length > 0 && passes(() => verifyWebhook({ body, headers }, publicKeys, anyTime)));
-    return isSigned ? { timestamp } : "invalid_signature";
+    return isSigned && !isAmbiguous(id, timestamp) ? { timestamp } : "invalid_signature";
   };
 }
 

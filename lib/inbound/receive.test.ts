@@ -62,6 +62,15 @@ describe("schemes", () => {
     expect(await events()).toEqual([{ type: "inbound.in.user.created", data: body }]);
   });
 
+  it("refuses the end of a signed body whose start was moved into the timestamp", async () => {
+    const secret = generateSecret("v1");
+    const { statusOf } = await open("standard", secret);
+    const timestamp = Math.floor(Date.now() / 1000);
+    const signature = createSigner([secret])("msg_1", timestamp, Buffer.from("5.25"));
+    const headers = { "webhook-id": "msg_1", "webhook-timestamp": `${timestamp}.5`, "webhook-signature": signature };
+    expect(await statusOf("25", headers)).toBe(401);
+  });
+
   it("takes an Ed25519 signature, given the public key", async () => {
     const privateKey = generateSecret("v1a");
     const { statusOf } = await open("standard", publicKeyOf(privateKey));

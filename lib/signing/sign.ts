@@ -19,6 +19,11 @@ export function preambleOf(id: string, timestamp: number): string {
   return `${id}.${timestamp}.`;
 }
 
+/** Full stops part the signed fields, so these could be a genuine id and timestamp with the start of their body. */
+export function isAmbiguous(id: string, timestamp: number): boolean {
+  return !Number.isInteger(timestamp) || /\.\d{10}(\.|$)/.test(id);
+}
+
 export function signatureOf(key: KeyObject, preamble: string, body: Uint8Array): string {
   if (key.type === "secret") return `v1,${createHmac("sha256", key).update(preamble).update(body).digest("base64")}`;
   return `v1a,${sign(null, Buffer.concat([Buffer.from(preamble), body]), key).toString("base64")}`;

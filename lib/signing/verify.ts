@@ -1,15 +1,12 @@
 import { type KeyObject, verify } from "node:crypto";
 import { includesSafely } from "./schemes.ts";
 import { parseSecret, prefixes, signingKeyOf, verifyingKeyOf } from "./secret.ts";
-import { preambleOf, signatureOf } from "./sign.ts";
+import { isAmbiguous, preambleOf, signatureOf } from "./sign.ts";
 
 const defaultToleranceSeconds = 300;
 
 /** Each Ed25519 check hashes the whole body, so a stranger must not choose how many there are. */
 const maxSignatures = 32;
-
-/** Full stops part the signed fields, so such an id could be a genuine id and timestamp with the start of their body. */
-const embeddedTimestamp = /\.\d{10}(\.|$)/;
 
 export interface VerifyOptions {
   /** How far the timestamp may be from now, either way. Five minutes by default. */
@@ -92,7 +89,7 @@ export function verifyWebhook(
 
   const bytes = Buffer.from(body);
   const isSigned = keys.some((key) => isSignedWith(key, signatures, preambleOf(id, timestamp), bytes));
-  if (!isSigned || embeddedTimestamp.test(id)) {
+  if (!isSigned || isAmbiguous(id, timestamp)) {
     const message = "No signature matches. Check the secret, and that the body is exactly as it was received.";
     throw new WebhookVerificationError("invalid_signature", message);
   }
