@@ -10,7 +10,7 @@ import { operation } from "../operation.ts";
 import { pageFields, pageSchema, toPage } from "../paging.ts";
 import { notFound, Problem } from "../problem.ts";
 
-const statusSchema = z.enum([...bulkStatuses, "failed"]);
+const statusSchema = z.enum(bulkStatuses);
 
 export const bulkOperationSchema = z
   .object({

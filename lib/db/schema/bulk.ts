@@ -4,7 +4,7 @@ import { createdAt, document, identifier, instant, primaryId, webhooks } from ".
 
 export const deliveryActions = ["send-now", "replay", "cancel", "delete"] as const;
 export const bulkActions = [...deliveryActions, "replay-events"] as const;
-export const bulkStatuses = ["running", "completed", "cancelled"] as const;
+export const bulkStatuses = ["running", "completed", "cancelled", "failed"] as const;
 
 export const bulkOperation = webhooks.table(
   "bulk_operation",
