@@ -10,6 +10,8 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const [user, status] = await Promise.all([requireUser(), load(getStatus, {})]);
   return (
     <UserProvider user={user}>
+      {/* Next.js swaps its own icon link on each navigation, and in that gap a browser asks for /favicon.ico. */}
+      <link rel="icon" href="/icon.svg" />
       <DialogHost>
         <a href="#main" className="fixed top-2 left-2 z-50 rounded-md bg-raised px-3 py-1.5 not-focus:sr-only">
           Skip to content

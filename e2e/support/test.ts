@@ -35,7 +35,10 @@ export const test = base.extend({
 
   async consoleErrors({ page }, use) {
     const errors = [];
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on(
+      "console",
+      (message) => message.type() === "error" && errors.push(`${message.text()} (${message.location().url})`),
+    );
     page.on("pageerror", (error) => errors.push(error.message));
     await use(errors);
   },
