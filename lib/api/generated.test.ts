@@ -110,7 +110,7 @@ test("requests made from the OpenAPI document get no 500, and replies that fit i
     const validators = new Map(
       Object.entries(route.responses).map(([status, { content }]) => [
         Number(status),
-        ajv.compile({ ...content?.["application/json"].schema, components }),
+        ajv.compile({ ...content?.["application/json"]?.schema, components }),
       ]),
     );
     for (const { line, body } of fc.sample(requestsFor(route.method, route.path, route, known), sampling)) {

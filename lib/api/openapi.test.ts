@@ -21,7 +21,7 @@ it("has a distinct id for every route, and no dangling reference", () => {
 it("describes the metrics as text that needs a key", () => {
   const { description, security, responses } = document.paths["/metrics"].get;
   expect([description, security]).toEqual(["Needs `webhooks.view` on the whole instance.", undefined]);
-  expect(responses[200].description).toContain("text/plain");
+  expect(Object.keys(responses[200].content)).toEqual([expect.stringContaining("text/plain")]);
 });
 
 it("puts each input field in the path, a header, the query or the body", () => {

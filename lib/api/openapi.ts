@@ -85,7 +85,10 @@ function describeMetrics(problem: object) {
     summary: getMetrics.summary,
     description: describeAccess(getMetrics),
     tags: ["instance"],
-    responses: { 200: { description: `The metrics, as \`${metricsContentType}\`` }, default: problem },
+    responses: {
+      200: { description: "The metrics", content: { [metricsContentType]: { schema: { type: "string" } } } },
+      default: problem,
+    },
   };
 }
 
