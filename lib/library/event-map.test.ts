@@ -49,4 +49,7 @@ test("registering fills the catalogue, keeps an admin's edits and warns of a bre
   await withNoMap.fire(name, { id: 1, placedAt: new Date(), currency: "EUR", addedLater: true });
   const [{ warnings }] = await open({ [name]: order.omit({ placedAt: true }) }).registerEvents();
   expect(warnings).toContainEqual(expect.stringContaining("placedAt"));
+  await expect(open({ [name]: order.meta({ example: {} }) }).registerEvents()).rejects.toThrow(
+    /^order\.created: example/,
+  );
 });

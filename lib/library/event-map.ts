@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseInput } from "../input.ts";
 import { RawJson } from "../json/raw.ts";
-import { invalidField } from "../problem.ts";
+import { invalidField, isProblem, Problem } from "../problem.ts";
 import type { Methods } from "./methods.ts";
 
 /** The schema of each event type's data. */
@@ -29,7 +29,9 @@ export async function registerEvents(events: EventMap, { saveEventType }: Method
     const { description, version, example, deprecation, personalData } = schema.meta() ?? {};
     const stated = Object.entries({ description, version, example, deprecation, personalData });
     const fields = Object.fromEntries(stated.filter(([, value]) => value !== undefined));
-    const { warnings } = await saveEventType({ ...fields, name, schema: toJsonSchema(schema) });
+    const { warnings } = await saveEventType({ ...fields, name, schema: toJsonSchema(schema) }).catch((error) => {
+      throw isProblem(error) ? new Problem(error.code, `${name}: ${error.message}`, error.errors) : error;
+    });
     registrations.push({ name, warnings });
   }
   return registrations;
