@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,6 +16,8 @@ const withoutDurability = { fsync: "off", synchronous_commit: "off", full_page_w
 
 /** Each run has a cluster of its own. Its `template1` is migrated, so a new database is too. */
 export default async function setup(project: TestProject) {
+  // Tests that run the command must not meet a build older than the source.
+  execFileSync(process.execPath, ["scripts/ensure.js", "command"], { stdio: "inherit" });
   const dir = await mkdtemp(join(tmpdir(), "hookwell-test-"));
   const cluster = await startCluster({
     dir,

@@ -5,9 +5,9 @@ import { expect, onTestFinished } from "vitest";
 import { packageRoot } from "../package-root.ts";
 import { eventually } from "./instance.ts";
 
-/** Runs `hookwell worker` as a process of its own, until the test ends. Resolves once it holds a lease. */
+/** Runs the built `hookwell worker` as a process of its own, until the test ends. Resolves once it holds a lease. */
 export async function spawnWorker(hookwell, variables = {}) {
-  const child = spawn(process.execPath, ["--import", "tsx", join(packageRoot, "bin/cli.ts"), "worker"], {
+  const child = spawn(process.execPath, [join(packageRoot, "dist/cli.js"), "worker"], {
     env: { PATH: process.env.PATH, ...hookwell.env, ...variables },
     stdio: ["ignore", "pipe", "inherit"],
   });
