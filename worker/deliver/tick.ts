@@ -4,7 +4,7 @@ import { makeRetriesDue } from "../../lib/queue/restart.ts";
 import type { HeldLane } from "./held-lane.ts";
 import { report } from "./report.ts";
 import type { Slots } from "./slots.ts";
-import { type ClaimRequest, claimDue, claimProbes, withdrawClaims } from "./sql/claim.ts";
+import { type ClaimRequest, claimDue, claimProbes, loadContents, withdrawClaims } from "./sql/claim.ts";
 import { disableEndpoint, saveLanes } from "./sql/lanes.ts";
 import { recordAfterCancel, recordOutcomes } from "./sql/record.ts";
 import type { Visit } from "./visit.ts";
@@ -39,9 +39,11 @@ export async function recordAndClaim(sql: Sql, { workerId, visits, slots, heldLa
     requests.length > 0 ? claimDue(sql, requests, freeBytes) : [],
     claimProbes(sql, requests),
   ]);
-  for (const claim of [...due, ...probes]) askers[claim.request]?.claimed.push(claim);
+  const claims = [...due, ...probes];
+  for (const claim of claims) askers[claim.request]?.claimed.push(claim);
 
   await Promise.all([
+    loadContents(sql, claims),
     ...outcomes.filter((outcome) => !outcome.movesDelivery).map((outcome) => recordAfterCancel(sql, outcome)),
     ...visits.map(({ lane, settlement: { disabledFor } }) => {
       return disabledFor && disableEndpoint(sql, lane.endpoint.id, disabledFor);

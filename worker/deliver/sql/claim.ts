@@ -1,3 +1,4 @@
+import { joinedArray } from "../../../lib/db/columns.ts";
 import type { Sql } from "../../../lib/db/database.ts";
 import type { AttemptTrigger } from "../../../lib/policy/retry.ts";
 import type { Enveloped } from "../../../lib/routing/envelope.ts";
@@ -113,11 +114,27 @@ function claim(sql: Sql, wanted: ReturnType<Sql>) {
     select request, webhooks.public_id('dlv', delivery_id) as delivery_id, picked.attempt_count + 1 as number, trigger,
       was_cut_off, position, picked.ordering_key, retries_used, throttled_since, needs_fresh_connection, is_test, body_bytes,
       webhooks.public_id('evt', delivery.event_id) as event_id, delivery.event_type, event.created_at as published_at,
-      event.traceparent, delivery.event_version, delivery.body is not null as is_whole_body,
-      textsend(coalesce(delivery.body, event.data)) as content
+      event.traceparent, delivery.event_version, delivery.body is not null as is_whole_body, null as content
     from picked,
       lateral (select event_id, event_type, event_version, body from webhooks.delivery where id = delivery_id offset 0) as delivery,
-      lateral (select created_at, traceparent, data from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
+      lateral (select created_at, traceparent from webhooks.event where id = delivery.event_id offset 0) as event`.execute();
+}
+
+/**
+ * Fills in the claims' `content`, reading an event once however many endpoints it goes to. It is a statement of its own,
+ * because PostgreSQL gathers all the rows of one that writes before it sends any, in a temporary file if they are large.
+ */
+export async function loadContents(sql: Sql, claims: Claim[]): Promise<void> {
+  if (claims.length === 0) return;
+  const holderOf = (claim: Claim) => (claim.isWholeBody ? claim.deliveryId : claim.eventId);
+  const holders = [...new Set(claims.map(holderOf))];
+  const rows = await sql`
+    select textsend(case when holder ^@ 'evt'
+      then (select data from webhooks.event where id = right(holder, 32)::uuid)
+      else (select body from webhooks.delivery where id = right(holder, 32)::uuid) end)
+    from unnest(${joinedArray(sql, holders)}) as holder`.values().execute();
+  const contents = new Map(holders.map((holder, index) => [holder, rows[index]?.[0]]));
+  for (const claim of claims) claim.content = contents.get(holderOf(claim));
 }
 
 /** Takes back claims whose request never started, so that the history shows only attempts that were made. */
