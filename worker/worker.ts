@@ -14,6 +14,7 @@ import { Mailbox } from "./deliver/mailbox.ts";
 import { Duty } from "./duty.ts";
 import { Jobs } from "./jobs.ts";
 import { Lease, reapLapsedWorkers } from "./lease.ts";
+import { Gathering } from "./route/gathering.ts";
 import { Router } from "./route/router.ts";
 import { Telemetry } from "./telemetry.ts";
 import { type DueWork, watch } from "./watcher.ts";
@@ -61,12 +62,15 @@ export async function startWorker(runtime: Runtime, options: WorkerOptions = {})
     onResult: () => jobs.request(deliver),
   });
   const deliver = new Duty({ name: "deliver", log, step: () => dispatcher.tick(), isWaiting: () => dispatcher.isBusy });
+  const gathering = new Gathering();
   const route = new Duty({
     name: "route",
     log,
     async step() {
-      const { deliveries, hasMore } = await router.routeBatch();
+      const { events, deliveries, hasMore } = await router.routeBatch();
       if (deliveries > 0) jobs.request(deliver);
+      const waitMs = gathering.waitAfter(events, performance.now());
+      if (waitMs > 0 && !hasMore) await sleep(waitMs);
       return hasMore;
     },
   });

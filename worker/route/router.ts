@@ -28,6 +28,12 @@ interface CachedTable {
   fanOut: number;
 }
 
+interface Batch {
+  events: number;
+  deliveries: number;
+  hasMore: boolean;
+}
+
 /** Turns outbox rows into deliveries, a batch per transaction, taking the tenants in turn. */
 export class Router {
   readonly #sql: Pool;
@@ -51,7 +57,7 @@ export class Router {
     return options;
   }
 
-  async routeBatch(): Promise<{ deliveries: number; hasMore: boolean }> {
+  async routeBatch(): Promise<Batch> {
     const options = this.#options ?? (await this.prepare());
     return this.#sql.begin(async (sql) => {
       const waiting = await lockWaitingTenants(sql, this.#lastTenant, tenantsPerBatch);
@@ -61,17 +67,13 @@ export class Router {
       const held = waiting.filter((tenant) => tenant.routingVersion !== null);
       const others = waiting.filter((tenant) => tenant.routingVersion === null).map((tenant) => tenant.id);
       const created = others.length > 0 ? await createMissingTenants(sql, others) : 0;
-      const { deliveries, hasMore } = await this.#route(sql, held, options);
-      return { deliveries, hasMore: hasMore || isMidRound || created > 0 };
+      const batch = await this.#route(sql, held, options);
+      return { ...batch, hasMore: batch.hasMore || isMidRound || created > 0 };
     });
   }
 
-  async #route(
-    sql: Sql,
-    tenants: WaitingTenant[],
-    options: RoutingOptions,
-  ): Promise<{ deliveries: number; hasMore: boolean }> {
-    if (tenants.length === 0) return { deliveries: 0, hasMore: false };
+  async #route(sql: Sql, tenants: WaitingTenant[], options: RoutingOptions): Promise<Batch> {
+    if (tenants.length === 0) return { events: 0, deliveries: 0, hasMore: false };
     const cached = await this.#currentTables(sql, tenants);
     const shares = [...cached].map(([tenantId, { fanOut }]) => ({
       tenantId,
@@ -100,10 +102,7 @@ export class Router {
     }
     const postponed = turn?.end() ?? [];
     if (postponed.length > 0) await putBack(sql, postponed);
-    return {
-      deliveries,
-      hasMore: postponed.length > 0 || events.length >= Math.min(...shares.map((share) => share.count)),
-    };
+    return { events: events.length, deliveries, hasMore: postponed.length > 0 || usedWholeShare(shares, events) };
   }
 
   /** A change to a tenant's subscriptions waits for the lock that we hold, so its version cannot move under us. */
@@ -121,4 +120,10 @@ export class Router {
     }
     return current;
   }
+}
+
+function usedWholeShare(shares: { tenantId: string; count: number }[], events: { tenantId: string }[]): boolean {
+  const taken = new Map<string, number>();
+  for (const { tenantId } of events) taken.set(tenantId, (taken.get(tenantId) ?? 0) + 1);
+  return shares.some(({ tenantId, count }) => taken.get(tenantId) === count);
 }

@@ -132,7 +132,9 @@ export async function loadContents(sql: Sql, claims: Claim[]): Promise<void> {
     select textsend(case when holder ^@ 'evt'
       then (select data from webhooks.event where id = right(holder, 32)::uuid)
       else (select body from webhooks.delivery where id = right(holder, 32)::uuid) end)
-    from unnest(${joinedArray(sql, holders)}) as holder`.values().execute();
+    from unnest(${joinedArray(sql, holders)}) as holder`
+    .values()
+    .execute();
   const contents = new Map(holders.map((holder, index) => [holder, rows[index]?.[0]]));
   for (const claim of claims) claim.content = contents.get(holderOf(claim));
 }
