@@ -743,10 +743,10 @@ revoke all on all functions in schema webhooks from public;
 -- What runs inside the application's writes to a watched table. It all works from a "plan": the source's config, with its
 -- id, name, tenant and lock columns. `binding.columns` there maps each name that the source uses to the table's column.
 
-create type webhooks.row_version as (tenant text, ordering_key text, primary_key text, record text, reduced_record text);
-
 create type webhooks.row_change as (
-  new_row webhooks.row_version, old_row webhooks.row_version, changed_fields text[], conditions_met text[]
+  new_tenant text, new_ordering_key text, new_primary_key text, new_record text, new_reduced_record text,
+  old_tenant text, old_ordering_key text, old_primary_key text, old_record text, old_reduced_record text,
+  changed_fields text[], conditions_met text[]
 );
 
 create function webhooks.texts(list jsonb) returns text[]
@@ -809,13 +809,14 @@ language sql stable return (
   from unnest(members) as name
 );
 
+-- The five fields of a `row_change` that describe one version of the row.
 create function webhooks.row_version_sql(plan jsonb, names jsonb, row_sql text) returns text
 language plpgsql stable as $$
 declare
   key text[] := webhooks.texts(plan->'primaryKey');
   locks text[] := webhooks.texts(plan->'lockColumns');
 begin
-  return format('row(%s::text, %s::text, %s, %s, %s)::webhooks.row_version',
+  return format('%s::text, %s::text, %s, %s, %s',
     coalesce(quote_literal(plan->>'tenant'), webhooks.column_sql(names, row_sql, plan->>'tenantColumn')),
     case cardinality(key) when 1 then webhooks.column_sql(names, row_sql, key[1]) else 'null' end,
     webhooks.object_sql(names, row_sql, key),
@@ -830,15 +831,16 @@ language plpgsql stable as $$
 declare
   new_row text := webhooks.row_version_sql(plan, names, new_sql);
   old_row text := webhooks.row_version_sql(plan, names, old_sql);
+  no_row constant text := 'null, null, null, null, null';
   sent text[] := webhooks.texts(plan->'columns');
   watched text[];
   changed text;
   met text;
 begin
   if operation = 'INSERT' then
-    return format('row(%s, null, null, null)::webhooks.row_change', new_row);
+    return format('row(%s, %s, null, null)::webhooks.row_change', new_row, no_row);
   elsif operation = 'DELETE' then
-    return format('row(null, %s, null, null)::webhooks.row_change', old_row);
+    return format('row(%s, %s, null, null)::webhooks.row_change', no_row, old_row);
   end if;
 
   sent := array(select name from unnest(webhooks.texts(plan->'primaryKey')) as name where name <> all (sent)) || sent;
@@ -881,88 +883,84 @@ begin
   return null;
 end $$;
 
-create function webhooks.append_row_event(
-  source uuid, type text, table_json text, new_row webhooks.row_version, old_row webhooks.row_version, changed_fields text[]
-) returns uuid
-language plpgsql as $$
-declare
-  subject webhooks.row_version := coalesce(new_row, old_row);
-  ordering_key text := coalesce(nullif(subject.ordering_key, ''), subject.primary_key);
-  head text := concat('{"table":', table_json, ',"primaryKey":', coalesce(subject.primary_key, 'null'),
-    ',"changedFields":', to_json(changed_fields), ',"record":');
-  max_bytes constant integer := 1048576;
-  data text;
-begin
-  -- A deleted tenant's events are dropped by routing, since looking it up here would cost every write a query.
-  if subject.tenant is null or subject.tenant = 'system' or length(subject.tenant) > 128
-    or subject.tenant !~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$' then
-    return null;
-  end if;
+-- A single expression, so the planner inlines it.
+create function webhooks.row_event_data(
+  table_json text, primary_key text, changed_fields text, record text, old_record text, ending text
+) returns text
+language sql stable return format('{"table":%s,"primaryKey":%s,"changedFields":%s,"record":%s,"oldRecord":%s%s}',
+  variadic array[table_json, coalesce(primary_key, 'null'), changed_fields, coalesce(record, 'null'), coalesce(old_record, 'null'), ending]);
 
-  -- Null if neither row could be read. Measured before joining, which fails past 1 GB.
-  if coalesce(octet_length(new_row.record)::bigint + octet_length(old_row.record), octet_length(subject.record)) <= max_bytes then
-    data := concat(head, coalesce(new_row.record, 'null'), ',"oldRecord":', coalesce(old_row.record, 'null'), '}');
-  end if;
-  if data is null or octet_length(data) > max_bytes or webhooks.nests_deeper_than(data, 64) then
-    data := concat(head,
-      case when octet_length(new_row.reduced_record) < max_bytes / 4 then new_row.reduced_record else 'null' end,
-      ',"oldRecord":',
-      case when octet_length(old_row.reduced_record) < max_bytes / 4 then old_row.reduced_record else 'null' end,
-      ',"reduced":true}');
-  end if;
+create function webhooks.row_ordering_key(key text) returns text
+language sql stable return case when length(key) > 256 then encode(sha256(convert_to(key, 'UTF8')), 'hex') else key end;
 
-  if length(ordering_key) > 256 then
-    ordering_key := encode(sha256(convert_to(ordering_key, 'UTF8')), 'hex');
-  end if;
-  return webhooks.append_event(subject.tenant, type, data, ordering_key => ordering_key, source => source);
-end $$;
+-- The statements that make one event, of the new version in `change`, the old one or both. Every statement and every call
+-- of a function costs the application's transactions some percent of their rate. So they are few, they repeat the inserts
+-- of `append_event`, and they leave it to routing to drop a deleted tenant's events.
+create function webhooks.append_sql(plan jsonb, type_sql text, shows_new boolean, shows_old boolean) returns text
+language sql stable return format($sql$
+    if %1$s_tenant <> 'system' and length(%1$s_tenant) <= 128 and %1$s_tenant ~ '^[A-Za-z0-9][A-Za-z0-9_.:@+|-]*$' then
+      -- Null if the row could not be read. Measured before joining, which fails past 1 GB.
+      data := case when coalesce(octet_length(%2$s)::bigint + octet_length(%3$s), octet_length(%1$s_record)) <= %6$s
+        then webhooks.row_event_data(%7$L, %1$s_primary_key, %8$s, %2$s, %3$s, '') end;
+      published_at := webhooks.clock();
+      id := webhooks.new_id(published_at);
+      with stored as (
+        insert into webhooks.event (id, created_at, tenant_id, type, source_id, ordering_key, data)
+        values (id, published_at, %1$s_tenant, %9$L || %10$s, %11$L,
+          webhooks.row_ordering_key(coalesce(nullif(%1$s_ordering_key, ''), %1$s_primary_key)),
+          case when octet_length(data) <= %6$s and not webhooks.nests_deeper_than(data, 64) then data
+          else webhooks.row_event_data(%7$L, %1$s_primary_key, %8$s,
+            case when octet_length(%4$s) < %6$s / 4 then %4$s end, case when octet_length(%5$s) < %6$s / 4 then %5$s end,
+            ',"reduced":true') end)
+      )
+      insert into webhooks.outbox (tenant_id, event_id) values (%1$s_tenant, id);
+    end if;$sql$,
+  case when shows_new then 'change.new' else 'change.old' end,
+  case when shows_new then 'change.new_record' else 'null::text' end,
+  case when shows_old then 'change.old_record' else 'null::text' end,
+  case when shows_new then 'change.new_reduced_record' else 'null::text' end,
+  case when shows_old then 'change.old_reduced_record' else 'null::text' end,
+  1048576, plan->'table',
+  case when shows_new and shows_old then 'to_json(array_remove(change.changed_fields, null))::text' else $t$'[]'$t$ end,
+  (plan->>'name') || '.', type_sql, plan->>'id');
+
+-- The block that sets `change`. It writes nothing, so it takes no subtransaction id.
+create function webhooks.read_sql(plan jsonb, relation regclass, operation text) returns text
+language sql stable return (
+  select format($sql$
+    begin
+      change := case when webhooks.assert_columns(%1$L, %2$L, %3$L) then %4$s end;
+    exception when others then
+      change := webhooks.read_row_change(%2$L, tg_relid, tg_op, new, old);
+    end;$sql$, relation, plan, names, webhooks.row_change_sql(plan, names, operation, 'new', 'old'))
+  from webhooks.current_columns(plan, relation) as names
+);
 
 -- Only the tenant's own version of a row goes into an event, so a row that moves is deleted for one and inserted for the other.
 create function webhooks.trigger_body(plan jsonb, relation regclass) returns text
-language plpgsql stable as $$
-declare
-  names jsonb := webhooks.current_columns(plan, relation);
-  read text := '';
-  operation text;
-begin
-  foreach operation in array array['INSERT', 'UPDATE', 'DELETE'] loop
-    read := read || format(E'\n      when %L then change := case when webhooks.assert_columns(%L, %L, %L) then %s end;',
-      operation, relation, plan, names, webhooks.row_change_sql(plan, names, operation, 'new', 'old'));
-  end loop;
-
-  -- Each call is an assignment, which skips the executor, where `perform` would not. The exception block writes nothing,
-  -- so it takes no subtransaction id.
-  return format($body$
+language sql stable return format($body$
 declare
   change webhooks.row_change;
   name text;
+  data text;
+  published_at timestamptz;
   id uuid;
 begin
-  begin
-    case tg_op %1$s
-    end case;
-  exception when others then
-    change := webhooks.read_row_change(%2$L, tg_relid, tg_op, new, old);
-  end;
-
-  if tg_op = 'UPDATE' and (change.new_row).tenant = (change.old_row).tenant then
-    foreach name in array array_remove(%3$L::text || change.conditions_met, null) loop
-      id := webhooks.append_row_event(%4$L, %5$L || name, %6$L, change.new_row, change.old_row,
-        array_remove(change.changed_fields, null));
-    end loop;
-    return null;
-  end if;
-  if %7$L and (change.old_row).tenant is not null then
-    id := webhooks.append_row_event(%4$L, %5$L || 'deleted', %6$L, null, change.old_row, '{}');
-  end if;
-  if %8$L and (change.new_row).tenant is not null then
-    id := webhooks.append_row_event(%4$L, %5$L || 'inserted', %6$L, change.new_row, null, '{}');
+  if tg_op = 'INSERT' then %1$s %4$s
+  elsif tg_op = 'DELETE' then %2$s %5$s
+  else %3$s
+    if change.new_tenant = change.old_tenant then
+      foreach name in array array_remove(%7$L::text || change.conditions_met, null) loop %6$s
+      end loop;
+    else %5$s %4$s
+    end if;
   end if;
   return null;
 end $body$,
-    read, plan, case when plan->'operations' ? 'update' then 'updated' end, plan->>'id', (plan->>'name') || '.',
-    plan->'table', plan->'operations' ? 'delete', plan->'operations' ? 'insert');
-end $$;
+  webhooks.read_sql(plan, relation, 'INSERT'), webhooks.read_sql(plan, relation, 'DELETE'), webhooks.read_sql(plan, relation, 'UPDATE'),
+  case when plan->'operations' ? 'insert' then webhooks.append_sql(plan, quote_literal('inserted'), true, false) end,
+  case when plan->'operations' ? 'delete' then webhooks.append_sql(plan, quote_literal('deleted'), false, true) end,
+  webhooks.append_sql(plan, 'name', true, true), case when plan->'operations' ? 'update' then 'updated' end);
 
 -- drizzle/0005_watching_tables.sql
 

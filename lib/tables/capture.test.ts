@@ -168,7 +168,6 @@ test("a role with rights on the table alone is captured, and can forge nothing",
   expect(await capture("insert into orders values (1)")).toHaveLength(1);
   for (const statement of [
     "select webhooks.append_event('default', 'forged', '{}')",
-    "select webhooks.append_row_event(null, 'forged', '1', null, null, '{}')",
     "select webhooks.watch_table('orders', '{id}', 'mine')",
     `create temp table mine (id int);
      create trigger mine after insert on mine for each row execute function webhooks.capture_${id.slice(4)}()`,
