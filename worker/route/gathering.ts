@@ -16,7 +16,8 @@ export class Gathering {
   waitAfter(events: number, now: number): number {
     this.#events += events;
     const elapsedMs = now - this.#windowStart;
-    if (elapsedMs >= windowMs) {
+    // Slow to believe in a rush, and quick to see its end.
+    if (elapsedMs >= (this.#isBusy ? gatherMs : windowMs)) {
       this.#isBusy = (this.#events / elapsedMs) * 1000 >= busyEventsPerSecond;
       this.#windowStart = now;
       this.#events = 0;
