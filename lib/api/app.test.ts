@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { idSchema } from "../ids.ts";
-import { rawJsonSchema } from "../json/raw.ts";
+import { rawJsonSchema } from "../json/raw-schema.ts";
 import { operation } from "../operation.ts";
 import { createRuntime } from "../runtime.ts";
 import { serveApi } from "../testing/api.ts";

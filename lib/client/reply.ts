@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { problemSchema } from "../api/respond.ts";
 import { type ExactValue, parseExact } from "../json/exact.ts";
-import { RawJson, rawJsonSchema } from "../json/raw.ts";
+import { RawJson } from "../json/raw.ts";
+import { rawJsonSchema } from "../json/raw-schema.ts";
 import { Problem, type ProblemCode } from "../problem.ts";
 
 export interface Reply {

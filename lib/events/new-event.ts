@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { idSchema } from "../ids.ts";
 import { eventTypeSchema, storableText } from "../input.ts";
-import { nestsDeeperThan, rawJsonSchema } from "../json/raw.ts";
+import { nestsDeeperThan } from "../json/raw.ts";
+import { rawJsonSchema } from "../json/raw-schema.ts";
 import { invalidField, notFound, Problem } from "../problem.ts";
 
 // What the REST door and the library share: an event's fields and limits, and the meaning of `webhooks.publish`'s answer.

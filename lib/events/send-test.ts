@@ -9,7 +9,7 @@ import { findEventType } from "../event-types/read.ts";
 import { seesInternal } from "../event-types/visibility.ts";
 import { deliveryIdFor, idSchema } from "../ids.ts";
 import { eventTypeSchema, tenantIdSchema } from "../input.ts";
-import { rawJsonSchema } from "../json/raw.ts";
+import { rawJsonSchema } from "../json/raw-schema.ts";
 import { type Context, operation } from "../operation.ts";
 import { Problem } from "../problem.ts";
 import { enqueue } from "../queue/enqueue.ts";

@@ -5,7 +5,8 @@ import { z } from "zod";
 import { parseInput } from "../input.ts";
 import { parseExact } from "./exact.ts";
 import { formatJson } from "./format.ts";
-import { nestsDeeperThan, parseKeepingRaw, RawJson, rawJsonSchema, stringify } from "./raw.ts";
+import { nestsDeeperThan, parseKeepingRaw, RawJson, stringify } from "./raw.ts";
+import { rawJsonSchema } from "./raw-schema.ts";
 
 const seeded = { seed: 20, numRuns: 500 };
 const fragile = '{"z":1,"10":2,"2":3,"id":9007199254740993,"amount":1.10,"nul":"a\\u0000b"}';

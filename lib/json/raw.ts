@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { invalidField, isProblem } from "../problem.ts";
+import { invalidField } from "../problem.ts";
 import { type ExactValue, parseExact } from "./exact.ts";
 import { parseJson } from "./syntax.ts";
 
@@ -20,17 +19,6 @@ export class RawJson {
     return typeof value === "object" && value !== null && brand in value;
   }
 }
-
-/** Takes a `RawJson`, or any value that `stringify` can write. */
-export const rawJsonSchema = z.unknown().transform((value, context): RawJson => {
-  try {
-    return new RawJson(stringify(value));
-  } catch (error) {
-    if (!isProblem(error)) throw error;
-    context.addIssue({ code: "custom", message: value === undefined ? "Required." : error.message, input: value });
-    return z.NEVER;
-  }
-});
 
 /**
  * `JSON.parse`, except that the values at `rawFields` become `RawJson` slices of the text.

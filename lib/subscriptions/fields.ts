@@ -3,7 +3,7 @@ import { subscription } from "../db/schema/endpoints.ts";
 import { checkFilter } from "../filters/check.ts";
 import { idSchema } from "../ids.ts";
 import { eventTypeSchema, storableText, tenantIdSchema } from "../input.ts";
-import { rawJsonSchema } from "../json/raw.ts";
+import { rawJsonSchema } from "../json/raw-schema.ts";
 import { fieldPathSchema } from "../shaping/fields.ts";
 
 export const subscriptionRef = z.strictObject({ tenantId: tenantIdSchema, subscriptionId: idSchema("sub") });

@@ -2,7 +2,8 @@ import { and, eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "../db/database.ts";
 import { endpoint, subscription } from "../db/schema/endpoints.ts";
-import { RawJson, rawJsonSchema } from "../json/raw.ts";
+import { RawJson } from "../json/raw.ts";
+import { rawJsonSchema } from "../json/raw-schema.ts";
 import { notFound } from "../problem.ts";
 import type { SubscriptionRef } from "./fields.ts";
 
