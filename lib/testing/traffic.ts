@@ -53,10 +53,12 @@ export function untilStatuses({ sql }, expected, tenantId = null) {
 /** Waits until everything is routed and recorded and nothing is due, so a test can assert that no more was sent. */
 export function untilIdle({ sql }) {
   return eventually(async () => {
-    const [{ busy }] = await sql`
-      select exists (select from webhooks.outbox)
-        or exists (select from webhooks.lane where worker_id is not null or due_at <= webhooks.now()) as busy`;
-    expect(busy).toBe(false);
+    const busy = await sql`
+      select to_json(outbox) as row, webhooks.now() from webhooks.outbox
+      union all select to_json(lane), webhooks.now() from webhooks.lane
+        where worker_id is not null or due_at <= webhooks.now()
+      limit 10`;
+    expect(busy).toEqual([]);
   });
 }
 
