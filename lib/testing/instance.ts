@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
+import { MovedClock } from "../demo/clock.ts";
 import { createRuntime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
 import { createTestDatabase } from "./database.ts";
@@ -26,7 +27,7 @@ export async function createTestInstance(variables = {}, { migrated = true } = {
     await runtime.close();
     await database.drop();
   });
-  let offsetSeconds = 0;
+  const clock = new MovedClock(runtime.db.sql);
 
   return {
     env,
@@ -44,12 +45,7 @@ export async function createTestInstance(variables = {}, { migrated = true } = {
     },
 
     /** Moves the database's clock forward. Leases and signatures keep to real time. */
-    async advanceClock(seconds) {
-      offsetSeconds += seconds;
-      await runtime.db.sql.unsafe(`
-        create or replace function webhooks.clock_offset() returns interval
-        language sql stable parallel safe return interval '${offsetSeconds} seconds'`);
-    },
+    advanceClock: (seconds) => clock.setOffset(clock.offsetSeconds + seconds),
   };
 }
 
