@@ -101,7 +101,7 @@ begin
   from (select distinct unnest(tenants)) as used (id),
     lateral (select (select deleted_at is not null from webhooks.tenant t where t.id = used.id) offset 0) as known (is_deleted);
 
-  -- What `append_event` does, for all the events at once and at a third of the cost. They are a microsecond apart, which
+  -- What `append_event` does, for all the events at once, so the executor starts once. They are a microsecond apart, which
   -- is less than inserting one takes, so that their ids keep their order.
   if not may_be_refused then
     with given as materialized (
